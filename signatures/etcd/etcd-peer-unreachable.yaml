@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: etcd-peer-unreachable
+title: An etcd member could not reach a peer
+kind: symptom
+bugs: rhbz#1883521
+labels: etcd
+description: >-
+  A health check of a peer, or a dial to the peer port 2380, could not connect. Members restart during
+  installs and upgrades, so healthy clusters show this for a short while.
+workaround: If it lasts, check that the peer's node is up, has its old address and runs etcd.
+references: https://bugzilla.redhat.com/show_bug.cgi?id=1883521
+match:
+  - any:
+      - regex: 'health check for peer [0-9a-f]+ could not connect'
+      - text: prober detected unhealthy status
+      - regex: 'dial tcp \S+:2380: (?:connect: |getsockopt: |i/o timeout)'
+examples:
+  - name: text log
+    expect: match
+    origin: real
+    log: '2020-09-29 10:11:36.516592 W | rafthttp: health check for peer 55cc1518dab92a20 could not connect: EOF'
+  - name: JSON log
+    expect: match
+    origin: built
+    log: '{"level":"warn","msg":"failed to reach the peer URL","error":"dial tcp 10.0.0.6:2380: connect: no route to host"}'
+  - name: another port, and a slow peer
+    expect: no-match
+    origin: built
+    log: |
+      dial tcp 10.0.0.6:6443: connect: no route to host
+      dial tcp 10.0.0.6:23801: i/o timeout
+      rafthttp: the clock difference against peer 55cc1518dab92a20 is too high [1.2s > 1s]

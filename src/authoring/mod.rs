@@ -1,0 +1,5 @@
+//! What a contributor does with signatures: draft, check, explain, back-test and import them.
+
+pub mod check;
+mod lint;
+pub mod schema;

@@ -1,0 +1,55 @@
+//! The command line: the only code that prints or exits.
+
+mod args;
+mod output;
+mod progress;
+mod scan;
+mod signature;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Label failed CI runs with the bugs you already know.
+#[derive(Parser)]
+#[command(name = "bugsig", version, max_term_width = 110, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bugsig scan artifacts/                 Label a run
+  make test 2>&1 | bugsig scan -         Label a log
+
+Exit status: 0 done, whatever was found; 1 a check failed; 2 the command could not do its job.";
+
+#[derive(Subcommand)]
+enum Command {
+    Scan(scan::Args),
+    #[command(subcommand)]
+    Signature(signature::Command),
+}
+
+/// How a command that did its job ended.
+enum Ending {
+    Done,
+    CheckFailed,
+}
+
+/// The `bugsig` program. It is not part of the library's API.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Scan(args) => scan::run(args),
+        Command::Signature(command) => signature::run(command),
+    };
+    match result {
+        Ok(Ending::Done) => ExitCode::SUCCESS,
+        Ok(Ending::CheckFailed) => ExitCode::from(1),
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}

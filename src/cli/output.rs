@@ -1,0 +1,68 @@
+//! Results go to standard output, and all else to standard error.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+use serde::Serialize;
+
+use super::args::Format;
+use crate::render::{Page, style};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader of standard output has gone, as `head` does.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
+
+/// A closed pipe is no error: the command finishes its work, and its exit status keeps its meaning.
+fn written(result: io::Result<()>) -> anyhow::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
+        other => other.context("cannot write to standard output")?,
+    }
+    Ok(())
+}
+
+pub fn raw(text: &str) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Colour is kept only for a terminal.
+pub fn page(page: &Page) -> anyhow::Result<()> {
+    match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never => raw(&page.unstyled()),
+        _ => written(anstream::stdout().write_all(page.text.as_bytes())),
+    }
+}
+
+pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
+    raw(&crate::render::json(value))
+}
+
+pub fn result(format: Format, value: &impl Serialize, text: impl FnOnce() -> Page) -> anyhow::Result<()> {
+    match format {
+        Format::Text => page(&text()),
+        Format::Json => json(value),
+    }
+}
+
+pub fn to_stderr(page: &Page) {
+    // There is nowhere left to report a failure here.
+    let _ = anstream::stderr().write_all(page.text.as_bytes());
+}
+
+pub fn warning(message: impl AsRef<str>) {
+    to_stderr(Page::default().add(style::WARNING, "warning: ").plain(message).end());
+}
+
+pub fn error(error: &anyhow::Error) {
+    // The library's messages include their cause.
+    let messages = error.chain().scan(false, |done, cause| {
+        (!std::mem::replace(done, cause.is::<crate::Error>())).then(|| cause.to_string())
+    });
+    let message = crate::text::words::one_line(&messages.collect::<Vec<_>>().join(": "));
+    to_stderr(Page::default().add(style::BAD, "error: ").plain(message).end());
+}

@@ -1,0 +1,23 @@
+use std::io;
+use std::path::PathBuf;
+
+/// Why a job could not be done at all. Trouble with part of a run is a [`Problem`](crate::Problem).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder could not be opened.
+    #[error("cannot read {}: {source}", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The path as it was given.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The run has no files, or only empty ones.
+    #[error("there is nothing to scan in {0}; check the path, and that the job saved its logs there")]
+    EmptyRun(String),
+    /// An argument or a file's content is wrong. The message says where, and what to do.
+    #[error("{0}")]
+    Invalid(String),
+}

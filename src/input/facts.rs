@@ -1,0 +1,114 @@
+//! Reads a run's facts from Prow's files and from OpenShift's configuration objects.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Source, StreamId};
+use crate::model::Facts;
+
+pub const PROW_FILES: [&str; 3] = ["finished.json", "started.json", "prowjob.json"];
+pub const KINDS: [&str; 3] = ["ClusterVersion", "Infrastructure", "Network"];
+
+/// Lower wins: nearest the root, then the more direct file, then a failure over a pass, then the first.
+type Rank = (usize, bool, bool, StreamId);
+
+/// What the files say about each fact.
+#[derive(Default)]
+pub struct Claims {
+    best: BTreeMap<&'static str, (Rank, String)>,
+}
+
+impl Claims {
+    fn offer(&mut self, fact: &'static str, claim: (Rank, String)) {
+        if self.best.get(fact).is_none_or(|best| claim.0 < best.0) {
+            self.best.insert(fact, claim);
+        }
+    }
+
+    fn claim(&mut self, source: &Source, fact: &'static str, value: Option<&str>) {
+        if let Some(value) = value.filter(|value| !value.is_empty()) {
+            let rank = (source.depth(), source.name() == "prowjob.json", value == "passed", source.id);
+            self.offer(fact, (rank, value.to_owned()));
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        other.best.into_iter().for_each(|(fact, claim)| self.offer(fact, claim));
+    }
+
+    pub(super) fn read_prow(&mut self, source: &Source, name: &str, file: &Value) {
+        match name {
+            "started.json" => {
+                let started =
+                    file["timestamp"].as_i64().and_then(|seconds| Timestamp::from_second(seconds).ok());
+                self.claim(source, "started", started.map(|time| time.to_string()).as_deref());
+            }
+            "finished.json" => {
+                let passed = file["passed"].as_bool().map(|passed| if passed { "passed" } else { "failed" });
+                self.claim(source, "result", result(&file["result"]).or(passed));
+            }
+            _ => {
+                self.claim(source, "job", file["spec"]["job"].as_str());
+                self.claim(source, "url", file["status"]["url"].as_str());
+                self.claim(source, "started", file["status"]["startTime"].as_str());
+                self.claim(source, "result", result(&file["status"]["state"]));
+            }
+        }
+    }
+
+    pub(super) fn read_object(&mut self, source: &Source, kind: &str, object: &Value) {
+        let first = |paths: &[&str]| {
+            paths.iter().find_map(|path| object.pointer(path)?.as_str().filter(|text| !text.is_empty()))
+        };
+        match kind {
+            "ClusterVersion" => {
+                self.claim(source, "version", first(&["/status/desired/version"]));
+                self.claim(source, "upgraded_from", first(&["/status/history/1/version"]));
+            }
+            "Infrastructure" => {
+                self.claim(
+                    source,
+                    "platform",
+                    first(&["/status/platformStatus/type", "/status/platform", "/spec/platformSpec/type"]),
+                );
+            }
+            "Network" => {
+                self.claim(
+                    source,
+                    "network",
+                    first(&["/status/networkType", "/spec/networkType", "/spec/defaultNetwork/type"]),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    pub fn facts(&self) -> Facts {
+        let depth = |fact| self.best.get(fact).map(|((depth, ..), _)| *depth);
+        // While a job is running only its steps have results, and a step that passed is not a run that passed.
+        let is_of_a_step = |fact, value| {
+            fact == "result"
+                && value == "passed"
+                && depth("started").is_some()
+                && depth("started") < depth(fact)
+        };
+        // A hosted cluster's upgrade is not that of the cluster whose version won.
+        let is_of_another_cluster =
+            |fact| fact == "upgraded_from" && depth("version").is_some() && depth("version") < depth(fact);
+        let kept = self.best.iter().filter(|(fact, (_, value))| {
+            !is_of_a_step(**fact, value.as_str()) && !is_of_another_cluster(**fact)
+        });
+        kept.map(|(fact, (_, value))| (fact.to_string(), value.clone())).collect()
+    }
+}
+
+fn result(word: &Value) -> Option<&'static str> {
+    match word.as_str()?.to_ascii_lowercase().as_str() {
+        "success" => Some("passed"),
+        "failure" | "failed" | "error" | "unstable" => Some("failed"),
+        "aborted" => Some("aborted"),
+        _ => None,
+    }
+}

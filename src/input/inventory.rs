@@ -1,0 +1,141 @@
+//! What reading a run finds out besides hits: its files, tests, facts and gaps.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::facts::Claims;
+use super::{Block, Source, StreamId};
+use crate::model::{FailedTest, Problem, Tests};
+
+const TAIL_BYTES: usize = 16 << 10;
+const MOST_TAILS: usize = 24;
+
+#[derive(Default)]
+pub struct Inventory {
+    pub files: Vec<Arc<Source>>,
+    pub bytes: u64,
+    /// The counts only; the failures are in `failures`.
+    pub tests: Tests,
+    pub failures: Vec<(StreamId, FailedTest)>,
+    pub gaps: Vec<Gap>,
+    pub claims: Claims,
+    /// The node of each Pod by namespace and name; `None` where files disagree.
+    pub pod_nodes: BTreeMap<(String, String), Option<String>>,
+    /// The ends of the logs that are most likely to say why the job failed.
+    pub tails: Vec<Tail>,
+    /// Summed over threads.
+    pub reading_time: Duration,
+    pub parsing_time: Duration,
+    pub matching_time: Duration,
+}
+
+/// Something that was not read.
+pub struct Gap {
+    pub source: Arc<Source>,
+    pub lost: Lost,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lost {
+    /// Only matches of great length. No answer waits on these.
+    LongMatches,
+    /// Only objects of this file; its lines were scanned.
+    Objects,
+    /// Any part of this file.
+    Content,
+    /// Files of unknown names under this path.
+    Files,
+}
+
+pub struct Tail {
+    pub source: Arc<Source>,
+    pub text: Vec<u8>,
+    /// The line of the last byte.
+    pub last_line: u64,
+    rank: (bool, bool, usize, StreamId),
+}
+
+impl Tail {
+    pub(super) fn extend(&mut self, block: &Block, last_line: u64) {
+        let text = block.text();
+        self.text.drain(..self.text.len().saturating_sub(TAIL_BYTES.saturating_sub(text.len())));
+        self.text.extend_from_slice(&text[text.len().saturating_sub(TAIL_BYTES)..]);
+        self.last_line = last_line;
+    }
+
+    /// The whole lines, with their numbers.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let whole_from = memchr::memchr(b'\n', &self.text)
+            .filter(|_| self.text.len() == TAIL_BYTES)
+            .map_or(0, |end| end + 1);
+        let text = &self.text[whole_from..];
+        crate::text::line::numbered(
+            text,
+            self.last_line.saturating_sub(memchr::memchr_iter(b'\n', text).count() as u64),
+        )
+    }
+}
+
+impl Inventory {
+    /// An empty tail for this log, if it ranks high enough to be kept.
+    pub(super) fn new_tail(&self, source: &Arc<Source>) -> Option<Tail> {
+        let is_main_log = ["build-log", "console"].iter().any(|word| source.name().contains(word));
+        let rank = (source.is_cluster_log(), !is_main_log, source.depth(), source.id);
+        let is_kept = self.tails.get(MOST_TAILS - 1).is_none_or(|last| rank < last.rank);
+        is_kept.then(|| Tail { source: source.clone(), text: Vec::new(), last_line: 1, rank })
+    }
+
+    pub(super) fn keep_tail(&mut self, tail: Tail) {
+        self.tails.insert(self.tails.partition_point(|other| other.rank < tail.rank), tail);
+        self.tails.truncate(MOST_TAILS);
+    }
+
+    pub(super) fn place_pod(&mut self, pod: (String, String), node: Option<String>) {
+        let known = self.pod_nodes.entry(pod).or_insert_with(|| node.clone());
+        if *known != node {
+            *known = None;
+        }
+    }
+
+    pub(super) fn report(
+        &mut self,
+        source: &Arc<Source>,
+        lost: Lost,
+        code: &str,
+        message: impl Into<String>,
+    ) {
+        self.gaps.push(Gap {
+            source: source.clone(),
+            lost,
+            problem: Problem::new(&source.path, code, message),
+        });
+    }
+
+    /// Combines what each thread read, in the order of the run.
+    pub(super) fn merged(parts: Vec<Self>) -> Self {
+        let mut all = Self::default();
+        for part in parts {
+            all.files.extend(part.files);
+            all.bytes += part.bytes;
+            all.tests.total += part.tests.total;
+            all.tests.passed += part.tests.passed;
+            all.tests.failed += part.tests.failed;
+            all.tests.flaky += part.tests.flaky;
+            all.tests.skipped += part.tests.skipped;
+            all.failures.extend(part.failures);
+            all.gaps.extend(part.gaps);
+            all.claims.merge(part.claims);
+            part.pod_nodes.into_iter().for_each(|(pod, node)| all.place_pod(pod, node));
+            part.tails.into_iter().for_each(|tail| all.keep_tail(tail));
+            all.reading_time += part.reading_time;
+            all.parsing_time += part.parsing_time;
+            all.matching_time += part.matching_time;
+        }
+        all.files.sort_by_key(|source| source.id);
+        all.failures.sort_by_key(|(id, _)| *id);
+        all.gaps.sort_by_key(|gap| gap.source.id);
+        all
+    }
+}

@@ -1,0 +1,50 @@
+//! Reads a run once, as a stream, and hands its lines, tests and objects to a [`Sink`].
+
+mod archives;
+mod blocks;
+mod content;
+mod facts;
+mod inventory;
+mod junit;
+mod objects;
+mod options;
+mod run;
+mod source;
+mod unpack;
+mod workers;
+
+use std::sync::Arc;
+
+pub use blocks::Block;
+pub use inventory::{Gap, Inventory, Lost};
+pub use junit::{Outcome, Test};
+pub use objects::Object;
+pub use options::{Options, Progress};
+pub use run::Run;
+pub use source::{Location, Source, StreamId};
+pub use workers::read;
+
+/// Receives what one thread reads. Blocks of one file may reach different sinks, in any order.
+pub trait Sink {
+    fn lines(&mut self, source: &Arc<Source>, block: &Block);
+
+    /// A failed or flaky test. The output of a failed one follows as lines.
+    fn test(&mut self, _source: &Arc<Source>, _test: &Test) {}
+
+    fn object(&mut self, _source: &Arc<Source>, _object: Object) {}
+
+    /// Whether blocks of this file must carry the time of the lines before them.
+    fn wants_time(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// Whether an object of this kind and with this unparsed text is worth parsing.
+    fn wants_object(&self, _kind: &str, _text: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether the node of every Pod is needed.
+    fn wants_nodes(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,126 @@
+//! Where a line comes from, and what its path tells.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+/// A file, or one test's output in a file. Ids follow the order of the run, whichever thread reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StreamId {
+    pub entry: u32,
+    /// Counts the members of an archive from 1.
+    pub member: u32,
+    /// Counts the tests of a JUnit file from 1.
+    pub part: u32,
+}
+
+impl StreamId {
+    pub fn file(self) -> Self {
+        Self { part: 0, ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub id: StreamId,
+    /// The path within the run.
+    pub path: Arc<str>,
+    /// Where, in `path`, the path within its own command-line argument starts.
+    pub own_start: usize,
+    /// How the user named the file, if they did. Every clause is offered such a file.
+    pub named: Option<Arc<str>>,
+    pub test: Option<String>,
+    /// The line to show for all of a test's output.
+    pub line: Option<u64>,
+}
+
+impl Source {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.path.matches('/').count()
+    }
+
+    pub fn is_selected_by(&self, selects: impl Fn(&str) -> bool) -> bool {
+        self.named.is_some()
+            || selects(&self.path)
+            || (self.own_start > 0 && selects(&self.path[self.own_start..]))
+    }
+
+    pub fn location(&self) -> Location {
+        Location::of_path(self.named.as_ref().unwrap_or(&self.path))
+    }
+
+    /// Whether the cluster under test wrote this log, and not the CI job.
+    pub fn is_cluster_log(&self) -> bool {
+        let in_folder = |name: &str| self.path.rsplit('/').skip(1).any(|folder| folder == name);
+        self.named.is_none()
+            && ["pods", "nodes", "namespaces", "host_service_logs", "audit_logs"].into_iter().any(in_folder)
+    }
+}
+
+/// The place in a cluster that a file or an object belongs to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    pub node: Option<String>,
+    pub namespace: Option<String>,
+    pub pod: Option<String>,
+    pub container: Option<String>,
+}
+
+impl Location {
+    fn of_path(path: &str) -> Self {
+        let parts: Vec<&str> = path.split('/').collect();
+        let node =
+            parts.windows(3).rfind(|window| window[0] == "nodes").map(|window| Self::short_host(window[1]));
+        let pod_log = match parts[..] {
+            [.., "namespaces", namespace, "pods", pod, container, _, "logs", _]
+            | [.., "namespaces", namespace, "pods", pod, container, _, "logs", "rotated", _] => {
+                Some([namespace, pod, container])
+            }
+            [.., "pods", name] => {
+                name.rsplit_once(".log").and_then(|(stem, _)| match stem.split('_').collect::<Vec<_>>()[..] {
+                    [namespace, pod, container] | [namespace, pod, container, "previous"] => {
+                        Some([namespace, pod, container])
+                    }
+                    _ => None,
+                })
+            }
+            _ => None,
+        };
+        let [namespace, pod, container] =
+            pod_log.map_or([None, None, None], |names| names.map(|name| Some(name.to_owned())));
+        Self { node, namespace, pod, container }
+    }
+
+    /// A host name without its domain. An IP address stays whole.
+    pub fn short_host(host: &str) -> String {
+        if host.parse::<IpAddr>().is_ok() { host } else { host.split('.').next().unwrap_or(host) }.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_layouts_name_the_pod() {
+        for path in [
+            "image/namespaces/ns/pods/p.1/c/c/logs/current.log",
+            "namespaces/ns/pods/p.1/c/c/logs/rotated/0.log.20200101.gz",
+            "gather-extra/artifacts/pods/ns_p.1_c_previous.log.gz",
+        ] {
+            let Location { namespace, pod, container, .. } = Location::of_path(path);
+            assert_eq!([namespace, pod, container].map(Option::unwrap), ["ns", "p.1", "c"], "{path}");
+        }
+    }
+
+    #[test]
+    fn a_node_is_a_folder_under_nodes() {
+        let node = |path| Location::of_path(path).node;
+        assert_eq!(node("a/nodes/m0.example.com/journal").unwrap(), "m0");
+        assert_eq!(node("nodes/10.0.0.1/journal").unwrap(), "10.0.0.1");
+        assert_eq!(node("core/nodes/m0.yaml"), None);
+    }
+}

@@ -1,0 +1,135 @@
+//! One line, test or object that a clause matched.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::input::{Inventory, Location, Object, Source, StreamId};
+use crate::model::Evidence;
+use crate::signature::Found;
+use crate::text::mask::Masked;
+use crate::text::time::Stamp;
+
+pub const MOST_EVIDENCE: usize = 100;
+const EVIDENCE_CHARACTERS: usize = 2000;
+/// Kept on each side of a match: enough for the evidence, and for masking a secret at its edge.
+const CONTEXT_BYTES: usize = 2600;
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub source: Arc<Source>,
+    pub branch: usize,
+    /// The line within its file or its test's output; 0 for a test itself.
+    pub row: u64,
+    /// Orders the hits of one stream, and tells them apart.
+    pub offset: u64,
+    pub text: Box<str>,
+    pub(super) span: Range<u32>,
+    pub captures: Box<[(Arc<str>, Box<str>)]>,
+    pub stamp: Option<Stamp>,
+    /// The host of a journal line.
+    pub host: Option<Box<str>>,
+    pub object: Option<Arc<Object>>,
+}
+
+/// Orders hits as the run does. Two hits with the same place are the same line, test or object.
+pub type Place = (StreamId, u64, u64, bool);
+
+impl Hit {
+    pub(super) fn new(
+        source: &Arc<Source>,
+        branch: usize,
+        text: &str,
+        found: Found,
+        keep_whole: bool,
+    ) -> Self {
+        let context = if keep_whole { text.len() } else { CONTEXT_BYTES };
+        let start = text.floor_char_boundary(found.span.start.saturating_sub(context));
+        let end = text.ceil_char_boundary(found.span.end.min(found.span.start + context) + context);
+        Self {
+            source: source.clone(),
+            branch,
+            row: 0,
+            offset: 0,
+            text: text[start..end].into(),
+            span: (found.span.start - start) as u32..(found.span.end.min(end) - start) as u32,
+            captures: found.captures.into(),
+            stamp: None,
+            host: None,
+            object: None,
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        (self.source.id, self.row, self.offset, self.object.is_some())
+    }
+
+    pub fn line(&self) -> u64 {
+        self.source.line.unwrap_or(self.row)
+    }
+
+    pub fn capture(&self, name: &str) -> Option<&str> {
+        self.captures.iter().find(|(own, _)| **own == *name).map(|(_, value)| &**value)
+    }
+
+    pub fn location(&self, inventory: &Inventory) -> Location {
+        let of_file = self.source.location();
+        if let Some(object) = &self.object {
+            let own = object.location();
+            return Location { node: own.node.or(of_file.node), ..own };
+        }
+        let node = match (&of_file.node, of_file.namespace.clone().zip(of_file.pod.clone())) {
+            (Some(node), _) => Some(node.clone()),
+            (None, Some(pod)) => inventory.pod_nodes.get(&pod).cloned().flatten(),
+            (None, None) => None,
+        };
+        Location { node: node.or_else(|| self.host.as_deref().map(Location::short_host)), ..of_file }
+    }
+
+    /// About how much memory it holds. Equal input gives equal figures.
+    pub(super) fn weight(&self) -> usize {
+        let captures: usize = self.captures.iter().map(|(_, value)| 64 + value.len()).sum();
+        size_of::<Self>()
+            + 32
+            + self.text.len()
+            + captures
+            + self.object.as_ref().map_or(0, |object| json_weight(&object.value))
+    }
+
+    pub fn to_evidence(&self, clause: usize) -> Evidence {
+        let masked = Masked::new(&self.text);
+        let (text, span) = (masked.text(), masked.moved(self.span.start as usize..self.span.end as usize));
+        let start = text[..text.floor_char_boundary(span.start)].chars().count();
+        let length = text.get(span).map_or(0, |matched| matched.chars().count());
+        let total = text.chars().count();
+        let lead = EVIDENCE_CHARACTERS.saturating_sub(length) / 2;
+        let first = start.saturating_sub(lead).min(total.saturating_sub(EVIDENCE_CHARACTERS));
+        let shorten = |value: &str| crate::text::words::shortened(value, EVIDENCE_CHARACTERS).into_owned();
+        Evidence {
+            file: self.source.path.to_string(),
+            line: self.line(),
+            text: if total <= EVIDENCE_CHARACTERS {
+                text
+            } else {
+                text.chars().skip(first).take(EVIDENCE_CHARACTERS).collect()
+            },
+            clause,
+            captures: self
+                .captures
+                .iter()
+                .map(|(name, value)| (name.to_string(), masked.piece(&shorten(value))))
+                .collect(),
+            span: start - first..(start - first + length).min(EVIDENCE_CHARACTERS),
+        }
+    }
+}
+
+fn json_weight(value: &serde_json::Value) -> usize {
+    use serde_json::Value;
+    size_of::<Value>()
+        + match value {
+            Value::String(text) => 16 + text.len(),
+            Value::Array(items) => items.iter().map(json_weight).sum(),
+            Value::Object(map) => map.iter().map(|(key, value)| 64 + key.len() + json_weight(value)).sum(),
+            _ => 0,
+        }
+}

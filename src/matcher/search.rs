@@ -1,0 +1,240 @@
+//! Finds, for every line of a block, the patterns that match it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use memchr::memmem;
+
+use super::prefilter::{self, Candidate, Prefilter};
+use super::sample::Sample;
+use crate::input::Block;
+use crate::signature::{Alternative, Found, Literal, Pattern};
+use crate::text::{encoding, line};
+
+/// The prefilter's passes take turns on slices this long, which stay in the first-level cache.
+const SLICE: usize = 16 << 10;
+/// Less input than this is scanned sooner than it is learnt from.
+const WORTH_LEARNING: u64 = 48 << 10;
+const SAMPLE_PIECE: usize = 512;
+/// At the cut ends of a window, this many bytes only give `^`, `$` and `\b` their context.
+const WINDOW_MARGIN: usize = 16;
+
+#[derive(Debug)]
+pub struct PatternSet {
+    patterns: Vec<Arc<Pattern>>,
+    /// Every alternative of every pattern, by index. The prefilter's tags point here.
+    routes: Vec<(u32, u32)>,
+    /// The routes with no literal, which every line must try.
+    unfiltered: Vec<u32>,
+}
+
+impl PatternSet {
+    pub fn new(patterns: Vec<Arc<Pattern>>) -> Self {
+        let routes_of = |(pattern, id): (&Arc<Pattern>, u32)| {
+            (0..pattern.required.len() as u32).map(move |alternative| (id, alternative))
+        };
+        let mut set = Self {
+            routes: patterns.iter().zip(0..).flat_map(routes_of).collect(),
+            patterns,
+            unfiltered: Vec::new(),
+        };
+        set.unfiltered =
+            (0..set.routes.len() as u32).filter(|&route| set.alternative(route).is_empty()).collect();
+        set
+    }
+
+    pub fn pattern(&self, id: usize) -> &Pattern {
+        &self.patterns[id]
+    }
+
+    fn alternative(&self, route: u32) -> &Alternative {
+        let (pattern, alternative) = self.routes[route as usize];
+        &self.patterns[pattern as usize].required[alternative as usize]
+    }
+
+    /// Looks for each route by the factor that the sample makes cheapest.
+    fn prefilter(&self, sample: &Sample) -> Prefilter<'_> {
+        let size = self.routes.len();
+        let cost = |factor: &&Vec<Literal>| {
+            factor.iter().map(|literal| prefilter::cost(literal, size, sample)).sum::<u64>()
+        };
+        let literals = (0..size as u32).flat_map(|route| {
+            let factor = match &self.alternative(route)[..] {
+                [only] => Some(only),
+                several => several.iter().min_by_key(cost),
+            };
+            factor.into_iter().flatten().map(move |literal| (literal, route))
+        });
+        Prefilter::new(literals.collect(), size, sample)
+    }
+}
+
+/// A line as signatures see it.
+pub struct Line<'t> {
+    /// Where it is stored in the block, with its prefix.
+    pub bounds: Range<usize>,
+    bytes: &'t [u8],
+    text: OnceCell<Cow<'t, str>>,
+    lower_case: OnceCell<Vec<u8>>,
+    margins: (usize, usize),
+}
+
+impl<'t> Line<'t> {
+    fn new(block: &'t Block, bounds: Range<usize>) -> Option<Self> {
+        let starts_cut = block.repeated > 0;
+        let bytes = if starts_cut {
+            &block.text()[bounds.clone()]
+        } else {
+            line::visible(block.text(), bounds.clone())?
+        };
+        let margins =
+            (WINDOW_MARGIN * usize::from(starts_cut), WINDOW_MARGIN * usize::from(block.unfinished));
+        Some(Self { bounds, bytes, text: OnceCell::new(), lower_case: OnceCell::new(), margins })
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.get_or_init(|| encoding::repair(self.bytes))
+    }
+
+    fn searched(&self) -> Range<usize> {
+        let text = self.text();
+        let end = text.floor_char_boundary(text.len().saturating_sub(self.margins.1));
+        text.ceil_char_boundary(self.margins.0).min(end)..end
+    }
+
+    pub fn find(&self, pattern: &Pattern) -> Option<Found> {
+        pattern.find_in(self.text(), self.searched())
+    }
+
+    fn holds(&self, literal: &Literal) -> bool {
+        let bytes = if literal.folded {
+            self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase())
+        } else {
+            self.bytes
+        };
+        memmem::find(bytes, &literal.bytes).is_some()
+    }
+
+    fn matches(&self, pattern: &Pattern, alternative: &Alternative) -> bool {
+        if pattern.is_plain() && self.margins == (0, 0) {
+            // The literal was found in the stored line, perhaps in its prefix.
+            return self.bytes.len() == self.bounds.len() || self.holds(&alternative[0][0]);
+        }
+        (alternative.len() == 1
+            || alternative.iter().all(|factor| factor.iter().any(|literal| self.holds(literal))))
+            && pattern.is_match_in(self.text(), self.searched())
+    }
+}
+
+pub struct Searcher<'a> {
+    set: &'a PatternSet,
+    prefilter: Option<Prefilter<'a>>,
+    sample: Sample,
+    bytes_seen: u64,
+    relearn_at: u64,
+    candidates: Vec<Candidate>,
+    /// The routes to try on the current line, and whether each route is among them.
+    routes: Vec<u32>,
+    is_queued: Vec<bool>,
+    matched: Vec<usize>,
+    /// For each pattern, how many lines it was tried on and for how long. Empty unless profiling.
+    pub costs: Vec<(u64, Duration)>,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(set: &'a PatternSet, profile: bool) -> Self {
+        Self {
+            set,
+            prefilter: None,
+            sample: Sample::new(prefilter::widths(set.routes.len())),
+            bytes_seen: 0,
+            relearn_at: WORTH_LEARNING,
+            candidates: Vec::new(),
+            routes: Vec::new(),
+            is_queued: vec![false; set.routes.len()],
+            matched: Vec::new(),
+            costs: vec![(0, Duration::ZERO); if profile { set.patterns.len() } else { 0 }],
+        }
+    }
+
+    /// Samples ever more thinly, and rebuilds the prefilter each time the input has grown fourfold.
+    fn learn(&mut self, text: &[u8]) {
+        let before = self.bytes_seen;
+        self.bytes_seen += text.len() as u64;
+        if self.bytes_seen >= WORTH_LEARNING {
+            let spacing = (before / 256).clamp(4 * SAMPLE_PIECE as u64, 256 << 10).next_power_of_two();
+            for start in
+                ((before.next_multiple_of(spacing) - before) as usize..text.len()).step_by(spacing as usize)
+            {
+                self.sample.add(&text[start..text.len().min(start + SAMPLE_PIECE)]);
+            }
+        }
+        if self.bytes_seen >= self.relearn_at {
+            self.relearn_at = self.bytes_seen + (3 * self.bytes_seen).min(256 << 20);
+            self.prefilter = None;
+        }
+    }
+
+    /// Calls `on_match` for each line that some pattern matches, in order, with the patterns' ids in order.
+    pub fn search<'t>(&mut self, block: &'t Block, mut on_match: impl FnMut(&Line<'t>, &[usize])) {
+        let text = block.text();
+        self.learn(text);
+        let prefilter = self.prefilter.take().unwrap_or_else(|| self.set.prefilter(&self.sample));
+        let mut candidates = std::mem::take(&mut self.candidates);
+        let mut line_starts = line::all(text).map(|bounds| bounds.start).peekable();
+        let mut current: Option<Range<usize>> = None;
+        for start in (0..text.len()).step_by(SLICE) {
+            let end = text.len().min(start + SLICE);
+            prefilter.find(text, start..end, &mut candidates);
+            while !self.set.unfiltered.is_empty()
+                && let Some(line_start) = line_starts.next_if(|&line_start| line_start < end)
+            {
+                candidates.extend(self.set.unfiltered.iter().map(|&route| (line_start, route)));
+            }
+            candidates.sort_unstable_by_key(|(position, _)| *position);
+            for (position, route) in candidates.drain(..) {
+                if current.as_ref().is_none_or(|bounds| position > bounds.end)
+                    && let Some(finished) = current.replace(line::around(text, position))
+                {
+                    self.confirm(block, finished, &mut on_match);
+                }
+                if !std::mem::replace(&mut self.is_queued[route as usize], true) {
+                    self.routes.push(route);
+                }
+            }
+        }
+        if let Some(last) = current {
+            self.confirm(block, last, &mut on_match);
+        }
+        (self.prefilter, self.candidates) = (Some(prefilter), candidates);
+    }
+
+    fn confirm<'t>(
+        &mut self,
+        block: &'t Block,
+        bounds: Range<usize>,
+        on_match: &mut impl FnMut(&Line<'t>, &[usize]),
+    ) {
+        let line = Line::new(block, bounds);
+        self.routes.sort_unstable();
+        self.matched.clear();
+        for route in self.routes.drain(..) {
+            self.is_queued[route as usize] = false;
+            let id = self.set.routes[route as usize].0 as usize;
+            let Some(line) = line.as_ref().filter(|_| self.matched.last() != Some(&id)) else { continue };
+            let timer = self.costs.get_mut(id).map(|cost| (cost, Instant::now()));
+            if line.matches(self.set.pattern(id), self.set.alternative(route)) {
+                self.matched.push(id);
+            }
+            if let Some((cost, started)) = timer {
+                *cost = (cost.0 + 1, cost.1 + started.elapsed());
+            }
+        }
+        if let Some(line) = line.filter(|_| !self.matched.is_empty()) {
+            on_match(&line, &self.matched);
+        }
+    }
+}

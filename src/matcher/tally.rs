@@ -1,0 +1,108 @@
+//! What is remembered of a clause's hits. It does not depend on the order in which they were found.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::hit::{Hit, MOST_EVIDENCE, Place};
+use crate::input::StreamId;
+
+/// One clause of the catalog, and what its join will need.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub signature: usize,
+    pub clause: usize,
+    pub is_joined: bool,
+    pub needs_time: bool,
+    pub needs_text: bool,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub count: u64,
+    /// The first hits in the order of the run.
+    pub first: Vec<Hit>,
+    /// The last row with a hit in each stream. A stream may be listed more than once.
+    pub streams: Vec<(StreamId, u64)>,
+    /// Every hit, for a clause that is joined.
+    pub kept: Vec<Hit>,
+    /// Whether there were too many to keep.
+    pub overflowed: bool,
+}
+
+/// One thread's tallies.
+pub struct Tallies<'a> {
+    tallies: Vec<Tally>,
+    /// The weight that all threads have kept for each slot.
+    kept_bytes: &'a [AtomicUsize],
+    max_kept: usize,
+}
+
+impl<'a> Tallies<'a> {
+    pub fn budgets(slots: usize) -> Vec<AtomicUsize> {
+        (0..slots).map(|_| AtomicUsize::new(0)).collect()
+    }
+
+    pub fn new(kept_bytes: &'a [AtomicUsize], max_kept: usize) -> Self {
+        Self { tallies: kept_bytes.iter().map(|_| Tally::default()).collect(), kept_bytes, max_kept }
+    }
+
+    /// Counts a hit, and builds it only if it will be remembered. `is_new` is false for another
+    /// branch's hit in the same place.
+    pub fn add(
+        &mut self,
+        slot: usize,
+        is_joined: bool,
+        is_new: bool,
+        place: Place,
+        build: impl FnOnce() -> Option<Hit>,
+    ) {
+        let tally = &mut self.tallies[slot];
+        let (stream, row, ..) = place;
+        if is_new {
+            tally.count += 1;
+            match tally.streams.last_mut() {
+                Some((last, last_row)) if *last == stream => *last_row = row.max(*last_row),
+                _ => tally.streams.push((stream, row)),
+            }
+        }
+        let is_early = is_new && tally.first.get(MOST_EVIDENCE - 1).is_none_or(|last| place < last.place());
+        let is_kept = is_joined && !tally.overflowed;
+        let Some(hit) = (is_early || is_kept).then(build).flatten() else { return };
+        if is_kept {
+            let weight = hit.weight();
+            tally.overflowed =
+                self.kept_bytes[slot].fetch_add(weight, Ordering::Relaxed) + weight > self.max_kept;
+            if tally.overflowed {
+                tally.kept = Vec::new();
+            } else if is_early {
+                tally.kept.push(hit.clone());
+            } else {
+                return tally.kept.push(hit);
+            }
+        }
+        if is_early {
+            tally.first.truncate(MOST_EVIDENCE - 1);
+            tally.first.insert(tally.first.partition_point(|other| other.place() < place), hit);
+        }
+    }
+
+    pub fn merged(parts: impl IntoIterator<Item = Self>) -> Vec<Tally> {
+        let mut parts = parts.into_iter().map(|part| part.tallies);
+        let mut all = parts.next().unwrap_or_default();
+        for part in parts {
+            for (whole, part) in all.iter_mut().zip(part) {
+                whole.count += part.count;
+                whole.first.extend(part.first);
+                whole.streams.extend(part.streams);
+                whole.kept.extend(part.kept);
+                whole.overflowed |= part.overflowed;
+            }
+        }
+        for tally in &mut all {
+            tally.first.sort_by_key(Hit::place);
+            tally.first.truncate(MOST_EVIDENCE);
+            tally.kept.truncate(if tally.overflowed { 0 } else { usize::MAX });
+            tally.kept.sort_unstable_by_key(|hit| (hit.place(), hit.branch));
+        }
+        all
+    }
+}

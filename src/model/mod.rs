@@ -1,0 +1,14 @@
+//! The plain data that every layer shares.
+
+mod bug_id;
+mod facts;
+mod report;
+mod version;
+
+pub use bug_id::BugRef;
+pub use facts::Facts;
+pub use report::{
+    Evidence, Excerpt, FailedTest, Finding, Kind, Problem, REPORT_SCHEMA, Report, RunSummary, Similar,
+    Status, Tests, Verdict,
+};
+pub use version::{Version, VersionRange};

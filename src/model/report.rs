@@ -1,0 +1,265 @@
+//! What a scan found. Every output format is drawn from this one value.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{BugRef, Facts};
+
+/// The version of the JSON that commands print.
+pub const REPORT_SCHEMA: u32 = 1;
+
+/// Defines an enum whose variants have one spelling in YAML, JSON and text.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            /// The word that the JSON uses.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $word,)+ }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.pad(self.as_str())
+            }
+        }
+    };
+}
+
+words! {
+    /// How much of a run's failure is explained.
+    Verdict {
+        /// The run says that it passed.
+        Passed = "passed",
+        /// Known causes explain everything that failed.
+        Known = "known",
+        /// A cause matched, and something else failed too.
+        PartlyKnown = "partly-known",
+        /// No cause matched.
+        Unknown = "unknown",
+    }
+}
+
+words! {
+    /// What a match means.
+    Kind {
+        /// It explains a failure.
+        Cause = "cause",
+        /// It is real trouble that has some other cause.
+        Symptom = "symptom",
+        /// It is known to be harmless.
+        Noise = "noise",
+    }
+}
+
+words! {
+    /// The answer for one signature. Signatures that do not match are left out of a report.
+    Status {
+        /// Every clause holds.
+        Matched = "matched",
+        /// No clause is ruled out, but one cannot be decided.
+        Inconclusive = "inconclusive",
+    }
+}
+
+/// The result of scanning one run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this format.
+    pub schema: u32,
+    /// What was scanned.
+    pub run: RunSummary,
+    /// How much of the failure is explained.
+    pub verdict: Verdict,
+    /// Whether running the job again is the right response.
+    pub retry: bool,
+    /// The ids and labels of matched causes and symptoms.
+    pub labels: Vec<String>,
+    /// Matched before inconclusive, then by kind, priority and id.
+    pub findings: Vec<Finding>,
+    /// The run's JUnit results.
+    pub tests: Tests,
+    /// Crashes and closing error lines that no cause explains.
+    #[serde(default)]
+    pub unexplained: Vec<Excerpt>,
+    /// Bugs that resemble what no cause explains. They never become labels.
+    pub similar: Vec<Similar>,
+    /// All that was skipped, cut short or unreadable.
+    pub problems: Vec<Problem>,
+}
+
+impl Report {
+    pub(crate) fn matched(&self, kind: Kind) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.status == Status::Matched && finding.kind == kind)
+    }
+
+    pub(crate) fn inconclusive(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.status == Status::Inconclusive)
+    }
+}
+
+/// The identity and size of a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// The paths or link that the scan was given.
+    pub source: String,
+    /// Facts read from the run or set by the user.
+    pub facts: Facts,
+    /// Files read, counting each member of an archive.
+    pub files: u64,
+    /// Bytes read, after unpacking.
+    pub bytes: u64,
+}
+
+/// One signature that matched, or that could not be decided.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The signature's id.
+    pub signature: String,
+    /// The signature's title.
+    pub title: String,
+    /// What a match means.
+    pub kind: Kind,
+    /// Whether it matched.
+    pub status: Status,
+    /// Why it is inconclusive, and what to collect.
+    pub reason: Option<String>,
+    /// Whether it matched in a version that should have the fix.
+    pub regression: bool,
+    /// The signature's own labels.
+    pub labels: Vec<String>,
+    /// What to do about it.
+    pub workaround: Option<String>,
+    /// The bugs that the signature names.
+    pub bugs: Vec<BugRef>,
+    /// How many hits of the first clause complete the signature.
+    pub hits: u64,
+    /// At most 100 of the hits, with at least one for every positive clause.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A line, test or object that a clause matched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The path within the run.
+    pub file: String,
+    /// The line, as `grep -n` counts.
+    pub line: u64,
+    /// At most 2,000 characters around the match, with secrets masked.
+    pub text: String,
+    /// The clause, counted from 0.
+    pub clause: usize,
+    /// The named groups of the clause's pattern.
+    pub captures: BTreeMap<String, String>,
+    /// The characters of `text` that matched.
+    #[serde(default)]
+    pub span: Range<usize>,
+}
+
+/// Counts of tests, and those that failed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Tests {
+    /// All tests; the attempts of one test count once.
+    pub total: u64,
+    /// Tests that passed every time.
+    pub passed: u64,
+    /// Tests that never passed.
+    pub failed: u64,
+    /// Tests that both failed and passed.
+    pub flaky: u64,
+    /// Tests that did not run.
+    pub skipped: u64,
+    /// Every failed test.
+    pub failures: Vec<FailedTest>,
+}
+
+impl Tests {
+    /// The failed tests that stand between a run and the verdict `known`.
+    pub(crate) fn unexplained(&self) -> impl Iterator<Item = &FailedTest> {
+        self.failures.iter().filter(|test| !test.wrapper && test.explained_by.is_empty())
+    }
+}
+
+/// A test that never passed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FailedTest {
+    /// The test's name.
+    pub name: String,
+    /// Its JUnit file.
+    pub file: String,
+    /// The line of its test case.
+    #[serde(default)]
+    pub line: u64,
+    /// The start of its failure text, with secrets masked.
+    #[serde(default)]
+    pub message: String,
+    /// Whether it only reports that a job step failed. Such a test does not affect the verdict.
+    pub wrapper: bool,
+    /// The matched causes that explain it.
+    pub explained_by: Vec<String>,
+}
+
+/// A line of a log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The path within the run.
+    pub file: String,
+    /// The line, as `grep -n` counts.
+    pub line: u64,
+    /// Its text, shortened and with secrets masked.
+    pub text: String,
+}
+
+/// A bug whose text resembles a failure or a report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Similar {
+    /// The bug's id.
+    pub id: String,
+    /// The bug's title.
+    pub title: String,
+    /// Higher is closer. Scores compare only within one list.
+    pub score: f64,
+    /// The words that made it rank.
+    pub why: Vec<String>,
+    /// Its status in the tracker.
+    pub status: Option<String>,
+    /// Its page in the tracker.
+    pub url: Option<String>,
+}
+
+/// Something that was skipped, cut short or unreadable.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file of the run, or the signature file.
+    pub file: String,
+    /// A stable name for the kind of problem, such as `truncated`.
+    pub code: String,
+    /// What happened, and what to do.
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn new(file: &str, code: &str, message: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), code: code.to_owned(), message: message.into() }
+    }
+}

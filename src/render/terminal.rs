@@ -1,0 +1,107 @@
+//! Builds styled text for a terminal. All text passes through [`inert`], so none of it can act.
+
+use std::ops::Range;
+
+use anstyle::Style;
+
+use crate::text::words::inert;
+
+const WIDTH: usize = 100;
+/// How much of a long line is shown.
+const QUOTE_CHARACTERS: usize = 200;
+
+pub mod style {
+    use anstyle::{AnsiColor, Style};
+
+    pub const PLAIN: Style = Style::new();
+    pub const BOLD: Style = Style::new().bold();
+    pub const DIM: Style = Style::new().dimmed();
+    pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+    pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+    pub const BAD: Style = AnsiColor::Red.on_default().bold();
+    pub const PLACE: Style = AnsiColor::Cyan.on_default();
+}
+
+#[derive(Default)]
+pub struct Page {
+    pub text: String,
+}
+
+impl Page {
+    pub fn add(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
+        self.text += &format!("{style}{}{style:#}", inert(text.as_ref()));
+        self
+    }
+
+    pub fn unstyled(&self) -> String {
+        anstream::adapter::strip_str(&self.text).to_string()
+    }
+
+    pub fn plain(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.add(style::PLAIN, text)
+    }
+
+    pub fn end(&mut self) -> &mut Self {
+        self.text.push('\n');
+        self
+    }
+
+    pub fn line(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
+        self.add(style, text).end()
+    }
+
+    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.end().line(style::BOLD, text)
+    }
+
+    /// Wraps prose at word boundaries.
+    pub fn paragraph(&mut self, indent: usize, text: &str) -> &mut Self {
+        for written in text.lines() {
+            let mut line = " ".repeat(indent);
+            for word in written.split_whitespace() {
+                if line.len() > indent && line.chars().count() + word.chars().count() > WIDTH {
+                    self.plain(line.trim_end()).end();
+                    line = " ".repeat(indent);
+                }
+                line = line + word + " ";
+            }
+            self.plain(line.trim_end()).end();
+        }
+        self
+    }
+
+    /// `file:line`, then the line with the characters of `span` highlighted.
+    pub fn quote(
+        &mut self,
+        indent: usize,
+        file: &str,
+        line: u64,
+        text: &str,
+        span: &Range<usize>,
+    ) -> &mut Self {
+        let [before, matched, after] = super::around(text, span, QUOTE_CHARACTERS);
+        self.plain(" ".repeat(indent)).line(style::PLACE, format!("{file}:{line}"));
+        self.plain(" ".repeat(indent + 2)).plain(before).add(style::BAD, matched).plain(after).end()
+    }
+
+    /// Aligned columns under a dim header. The last column is not padded.
+    pub fn table(&mut self, header: &[&str], rows: &[Vec<String>]) -> &mut Self {
+        let width = |column: usize| {
+            rows.iter().map(|row| row[column].chars().count()).fold(header[column].len(), usize::max)
+        };
+        let widths: Vec<usize> = (0..header.len()).map(width).collect();
+        let aligned = |cells: &mut dyn Iterator<Item = &str>| {
+            cells
+                .zip(&widths)
+                .map(|(cell, width)| format!("{cell:width$}  "))
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+        };
+        self.line(style::DIM, aligned(&mut header.iter().copied()));
+        for row in rows {
+            self.plain(aligned(&mut row.iter().map(String::as_str))).end();
+        }
+        self
+    }
+}

@@ -1,0 +1,190 @@
+//! A set of signatures from the binary, from files and from text.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::{Diagnostic, Signature, SourceFile, parse};
+use crate::Error;
+use crate::model::Problem;
+use crate::text::{encoding, yaml};
+
+static BUILTIN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/signatures");
+const LARGEST_FILE: u64 = 64 << 20;
+/// Fewer documents than this are parsed sooner than a thread starts.
+const DOCUMENTS_PER_THREAD: usize = 200;
+
+/// The signatures that a scan uses.
+///
+/// A broken signature never stops the others from loading. It is listed by [`Catalog::problems`],
+/// and in every report.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub(crate) signatures: Vec<Signature>,
+    pub(crate) errors: Vec<Diagnostic>,
+    positions: HashMap<String, usize>,
+    /// How many threads may parse; one if zero.
+    threads: usize,
+}
+
+impl Catalog {
+    /// A catalog with no signatures.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The signatures that are compiled into the library.
+    pub fn builtin() -> Self {
+        let mut catalog = Self::new();
+        catalog.add_files(builtin_files(&BUILTIN));
+        catalog
+    }
+
+    pub(crate) fn load(with_builtin: bool, paths: &[PathBuf], threads: usize) -> Result<Self, Error> {
+        let mut catalog = Self { threads, ..if with_builtin { Self::builtin() } else { Self::new() } };
+        paths.iter().try_for_each(|path| catalog.add_path(path))?;
+        Ok(catalog)
+    }
+
+    /// Adds a signature file, or every `.yaml` and `.yml` file under a folder.
+    /// A signature with the id of a built-in one replaces it.
+    pub fn add_path(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let unreadable = |source| Error::Read { path: path.to_owned(), source };
+        fs::metadata(path).map_err(unreadable)?;
+        // Hidden entries are tools' own: `.github`, or the `..data` of a mounted ConfigMap.
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let is_yaml = |path: &Path| {
+            path.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+        };
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible)
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() || (entry.depth() > 0 && !is_yaml(entry.path())) => {}
+                Ok(entry) => files.extend(self.read(entry.path())),
+                Err(fault) => self.unreadable(fault.path().unwrap_or(path), fault.to_string(), 1),
+            }
+        }
+        self.add_files(files);
+        Ok(())
+    }
+
+    /// Adds the signatures in `yaml`. `name` stands for its file in messages.
+    pub fn add_yaml(&mut self, name: &str, yaml: &str) {
+        self.add_files(vec![SourceFile { name: name.to_owned(), text: yaml.to_owned(), builtin: false }]);
+    }
+
+    /// The signatures that could not be loaded, each with its file, line and column.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.errors.iter().map(Diagnostic::to_problem).collect()
+    }
+
+    pub(crate) fn sorted(&self) -> Vec<&Signature> {
+        let mut signatures: Vec<_> = self.signatures.iter().collect();
+        signatures.sort_by_key(|signature| &signature.id);
+        signatures
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Result<&Signature, Error> {
+        self.positions.get(id).map(|&position| &self.signatures[position]).ok_or_else(|| {
+            let closest = crate::text::words::closest(
+                id,
+                self.signatures.iter().map(|signature| signature.id.as_str()),
+            );
+            let advice = closest.map_or("`bugsig signature list` shows them all".to_owned(), |id| {
+                format!("did you mean `{id}`?")
+            });
+            Error::Invalid(format!("no signature has the id `{id}`; {advice}"))
+        })
+    }
+
+    fn read(&mut self, path: &Path) -> Option<SourceFile> {
+        let mut bytes = Vec::new();
+        let read = fs::File::open(path)
+            .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, LARGEST_FILE + 1), &mut bytes));
+        let (message, line) = match (read, encoding::decode(&bytes)) {
+            (Err(fault), _) => (format!("cannot read the file: {fault}"), 1),
+            (Ok(length), _) if length as u64 > LARGEST_FILE => {
+                ("the file is larger than 64 MiB; split it".to_owned(), 1)
+            }
+            (_, Err(line)) => ("the file is not UTF-8; save it as UTF-8".to_owned(), line),
+            (_, Ok(text)) => {
+                let text = if text.contains('\r') {
+                    text.replace("\r\n", "\n").replace('\r', "\n")
+                } else {
+                    text.into_owned()
+                };
+                return Some(SourceFile { name: path.display().to_string(), text, builtin: false });
+            }
+        };
+        self.unreadable(path, message, line);
+        None
+    }
+
+    fn unreadable(&mut self, path: &Path, message: String, line: usize) {
+        let file = Arc::new(SourceFile {
+            name: path.display().to_string(),
+            text: "\n".repeat(line),
+            builtin: false,
+        });
+        self.errors.push(Diagnostic::error("unreadable", message, &file, line - 1..line - 1));
+    }
+
+    fn add_files(&mut self, files: Vec<SourceFile>) {
+        let with_documents = |file: Arc<SourceFile>| {
+            yaml::documents(&file.text).into_iter().map(move |span| (file.clone(), span))
+        };
+        let documents: Vec<_> = files.into_iter().map(Arc::new).flat_map(with_documents).collect();
+        let threads = self.threads.min(documents.len() / DOCUMENTS_PER_THREAD);
+        self.signatures.reserve(documents.len());
+        for parsed in
+            crate::parallel::map(&documents, threads, |(file, span)| parse::document(file, span.clone()))
+        {
+            match parsed {
+                Ok(signature) => signature.into_iter().for_each(|signature| self.insert(signature)),
+                Err(errors) => self.errors.extend(errors),
+            }
+        }
+    }
+
+    fn insert(&mut self, signature: Signature) {
+        let Some(&position) = self.positions.get(&signature.id) else {
+            self.positions.insert(signature.id.clone(), self.signatures.len());
+            return self.signatures.push(signature);
+        };
+        let first = &self.signatures[position];
+        let is_same_document = || {
+            let real = |file: &SourceFile| fs::canonicalize(&file.name).ok();
+            first.span == signature.span
+                && real(&first.file).is_some_and(|path| Some(path) == real(&signature.file))
+        };
+        if first.file.builtin && !signature.file.builtin {
+            self.signatures[position] = signature;
+        } else if !is_same_document() {
+            let (line, _) = first.file.place(first.id_span.start);
+            let message = format!("the id `{}` is already used at {}:{line}", signature.id, first.file.name);
+            self.errors
+                .push_mut(Diagnostic::error("duplicate-id", message, &signature.file, signature.id_span))
+                .help("rename one of them");
+        }
+    }
+}
+
+fn builtin_files(folder: &include_dir::Dir) -> Vec<SourceFile> {
+    let source = |file: &include_dir::File| SourceFile {
+        name: format!("signatures/{}", file.path().display()),
+        text: file.contents_utf8().unwrap_or_default().to_owned(),
+        builtin: true,
+    };
+    let files = folder.files().filter(|file| file.path().extension().is_some_and(|end| end == "yaml"));
+    files.map(source).chain(folder.dirs().flat_map(builtin_files)).collect()
+}

@@ -1,0 +1,75 @@
+//! A mistake in a signature file, with its place.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::model::Problem;
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+    pub builtin: bool,
+}
+
+impl SourceFile {
+    /// The line and column of a byte offset, both counted from 1.
+    pub fn place(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        (1 + memchr::memchr_iter(b'\n', before.as_bytes()).count(), 1 + line.chars().count())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: &'static str,
+    pub message: String,
+    pub help: Option<String>,
+    pub file: Arc<SourceFile>,
+    pub span: Range<usize>,
+}
+
+impl Diagnostic {
+    pub fn error(
+        code: &'static str,
+        message: impl Into<String>,
+        file: &Arc<SourceFile>,
+        span: Range<usize>,
+    ) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            help: None,
+            file: file.clone(),
+            span,
+        }
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) {
+        self.help = Some(help.into());
+    }
+
+    pub fn to_problem(&self) -> Problem {
+        Problem::new(&self.file.name, "signature", self.to_string())
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, column) = self.file.place(self.span.start);
+        write!(formatter, "{}:{line}:{column}: {}", self.file.name, self.message)?;
+        self.help.iter().try_for_each(|help| write!(formatter, "; {help}"))
+    }
+}

@@ -1,0 +1,107 @@
+//! Every key of the language, with what it means. The parser and the JSON Schema both read these tables.
+
+/// The newest version of the language that this build reads.
+pub const SCHEMA: i64 = 1;
+
+pub struct Key {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Text,
+    /// A list of strings, or one string.
+    Texts,
+    Integer,
+    Flag,
+    Choice(&'static [&'static str]),
+    /// A map from any name to this shape.
+    MapOf(&'static Shape),
+    /// A value or `{regex: PATTERN}`.
+    FieldValue,
+    Clause,
+    Clauses,
+    Examples,
+}
+
+const fn key(name: &'static str, shape: Shape, meaning: &'static str) -> Key {
+    Key { name, shape, meaning }
+}
+
+pub const KINDS: [&str; 3] = ["cause", "symptom", "noise"];
+pub const OUTCOMES: [&str; 2] = ["failed", "flaky"];
+pub const ANSWERS: [&str; 3] = ["match", "no-match", "inconclusive"];
+pub const ORIGINS: [&str; 2] = ["real", "built"];
+pub const FORMS: [&str; 6] = ["text", "regex", "test", "object", "any", "not"];
+
+pub const SIGNATURE: &[Key] = &[
+    key("schema", Shape::Integer, "The version of the signature language. The default is 1."),
+    key("id", Shape::Text, "A unique name of lower-case letters, digits and hyphens."),
+    key("title", Shape::Text, "What went wrong, in one line."),
+    key(
+        "kind",
+        Shape::Choice(&KINDS),
+        "A cause explains a failure, a symptom has some other cause, and noise is harmless.",
+    ),
+    key("match", Shape::Clauses, "Clauses that must all hold."),
+    key("bugs", Shape::Texts, "rhbz#123, PROJ-123, owner/repo#123 or a URL."),
+    key("description", Shape::Text, "What the bug is and how to recognise it."),
+    key("workaround", Shape::Text, "What to do once it matches."),
+    key("references", Shape::Texts, "Where the message or the bug is documented."),
+    key("labels", Shape::Texts, "Tags for the run, beside the id."),
+    key("priority", Shape::Integer, "Higher ranks first within a kind. The default is 0."),
+    key("retry", Shape::Flag, "Whether running the job again is the right response."),
+    key(
+        "explains",
+        Shape::Texts,
+        "Regexes for failed tests that this cause explains although its evidence is elsewhere.",
+    ),
+    key(
+        "applies",
+        Shape::MapOf(&Shape::Texts),
+        "The allowed values of facts. version and upgraded_from take ranges.",
+    ),
+    key("fixed_in", Shape::Texts, "The first fixed version of each release stream."),
+    key("examples", Shape::Examples, "The signature's tests."),
+    key(
+        "allow",
+        Shape::MapOf(&Shape::Text),
+        "Warnings of `signature check` to accept, each with the reason.",
+    ),
+];
+
+pub const CLAUSE: &[Key] = &[
+    key("text", Shape::Text, "A line that contains this string."),
+    key("regex", Shape::Text, "A line in which this pattern is found. Named groups are captures."),
+    key("test", Shape::Text, "A failed test whose name has this regex."),
+    key("object", Shape::Text, "A Kubernetes object of this kind."),
+    key("any", Shape::Clauses, "A hit of any of these clauses."),
+    key("not", Shape::Clause, "Holds when this clause has no hit that fits the earlier ones."),
+    key("outcome", Shape::Choice(&OUTCOMES), "Which tests a test clause selects. The default is failed."),
+    key("fields", Shape::MapOf(&Shape::FieldValue), "Dotted paths in the object, and their values."),
+    key("name", Shape::Text, "Lets later clauses refer to this hit."),
+    key("ignore_case", Shape::Flag, "For text, regex and test."),
+    key("files", Shape::Texts, "Globs on the path within the run."),
+    key(
+        "same",
+        Shape::Texts,
+        "Attributes or captures that must equal those of the nearest earlier clause that has them.",
+    ),
+    key("after", Shape::Text, "The name of an earlier clause whose hit comes first."),
+    key("before", Shape::Text, "The name of an earlier clause whose hit comes later."),
+    key("near", Shape::Text, "The name of an earlier clause whose hit comes first or later."),
+    key("within", Shape::Text, "The greatest distance: 90s, 5m, 2h or 10 lines."),
+    key("count", Shape::Integer, "At least this many hits."),
+    key("where", Shape::Text, "A CEL condition on self, earlier named hits and run."),
+];
+
+pub const EXAMPLE: &[Key] = &[
+    key("name", Shape::Text, "What the example shows."),
+    key("expect", Shape::Choice(&ANSWERS), "The signature's answer on it."),
+    key("origin", Shape::Choice(&ORIGINS), "Whether the text was recorded or made up."),
+    key("log", Shape::Text, "Text, as if pasted."),
+    key("files", Shape::MapOf(&Shape::Text), "The paths and contents of a run's files."),
+    key("facts", Shape::MapOf(&Shape::Text), "Facts about the run."),
+];

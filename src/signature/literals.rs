@@ -1,0 +1,201 @@
+//! Finds the literal text that every match of a regex must contain.
+//!
+//! A line that lacks it cannot match, so the regex need not run there. Leaving a requirement out is
+//! always safe; it only lets more lines through.
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// A run of literal text this long is selective enough on its own.
+const LONG_ENOUGH: usize = 7;
+/// How many spellings short text may be multiplied into: `[RT]X ` is `RX ` or `TX `.
+const MOST_SPELLINGS: usize = 24;
+const MOST_FACTORS: usize = 6;
+const LONGEST: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Literal {
+    pub bytes: Vec<u8>,
+    /// Whether ASCII case is ignored. If so, `bytes` is lower case.
+    pub folded: bool,
+}
+
+/// A line must hold one of these literals.
+pub type Factor = Vec<Literal>;
+
+/// One way to match: a line must satisfy every factor. With no factors, any line may match.
+pub type Alternative = Vec<Factor>;
+
+pub fn required(hir: &Hir) -> Vec<Alternative> {
+    match hir.kind() {
+        HirKind::Capture(group) => required(&group.sub),
+        HirKind::Alternation(branches) => branches.iter().flat_map(required).collect(),
+        _ => {
+            let mut all = factors(hir, 1);
+            if all.first().is_none_or(|best| shortest(best) < LONG_ENOUGH) {
+                all = factors(hir, MOST_SPELLINGS);
+            }
+            vec![all]
+        }
+    }
+}
+
+fn shortest(factor: &Factor) -> usize {
+    factor.iter().map(|literal| literal.bytes.len()).min().unwrap_or(0)
+}
+
+/// The factors of `hir`, most selective first.
+fn factors(hir: &Hir, spellings: usize) -> Vec<Factor> {
+    let mut collector = Collector { spellings, run: vec![Literal::default()], found: Vec::new() };
+    collector.add(hir);
+    collector.end_run();
+    let mut found = collector.found;
+    found.sort_by_key(|factor| (std::cmp::Reverse(shortest(factor).min(2 * LONG_ENOUGH)), factor.len()));
+    found.dedup();
+    found.truncate(MOST_FACTORS);
+    found
+}
+
+struct Collector {
+    spellings: usize,
+    /// Every spelling of the text since the last thing that was not literal.
+    run: Factor,
+    found: Vec<Factor>,
+}
+
+impl Collector {
+    fn add(&mut self, hir: &Hir) {
+        match hir.kind() {
+            HirKind::Concat(parts) => parts.iter().for_each(|part| self.add(part)),
+            HirKind::Capture(group) => self.add(&group.sub),
+            HirKind::Repetition(repeat) if repeat.min > 0 => {
+                let is_exact = exact(&repeat.sub, self.spellings).is_some();
+                let times = if is_exact { repeat.min.min(8) } else { 1 };
+                (0..times).for_each(|_| self.add(&repeat.sub));
+                if repeat.max != Some(times) {
+                    self.end_run();
+                    // The last repetition also joins what follows.
+                    if is_exact {
+                        self.add(&repeat.sub);
+                    }
+                }
+            }
+            kind => match (exact(hir, self.spellings), kind) {
+                (Some(endings), _) => self.extend_run(endings),
+                (None, HirKind::Alternation(branches)) => {
+                    self.end_run();
+                    let best =
+                        branches.iter().map(|branch| factors(branch, self.spellings).into_iter().next());
+                    self.found.extend(best.collect::<Option<Vec<_>>>().map(|sets| sets.concat()));
+                }
+                (None, _) => self.end_run(),
+            },
+        }
+    }
+
+    fn extend_run(&mut self, endings: Factor) {
+        if self.run.len() * endings.len() > self.spellings || shortest(&self.run) > LONGEST {
+            self.end_run();
+        }
+        append(&mut self.run, &endings);
+    }
+
+    fn end_run(&mut self) {
+        let mut run = std::mem::replace(&mut self.run, vec![Literal::default()]);
+        if shortest(&run) > 0 {
+            run.iter_mut()
+                .filter(|literal| literal.folded)
+                .for_each(|literal| literal.bytes.make_ascii_lowercase());
+            self.found.push(run);
+        }
+    }
+}
+
+fn append(starts: &mut Factor, endings: &Factor) {
+    let originals = starts.len();
+    for _ in 1..endings.len() {
+        starts.extend_from_within(..originals);
+    }
+    for (index, start) in starts.iter_mut().enumerate() {
+        let ending = &endings[index / originals];
+        start.bytes.extend_from_slice(&ending.bytes);
+        start.folded |= ending.folded;
+    }
+}
+
+/// Every string that `hir` can match, if there are at most `most` of them.
+fn exact(hir: &Hir, most: usize) -> Option<Factor> {
+    let all = match hir.kind() {
+        HirKind::Empty | HirKind::Look(_) => vec![Literal::default()],
+        HirKind::Literal(text) => vec![Literal { bytes: text.0.to_vec(), folded: false }],
+        HirKind::Class(Class::Unicode(class)) => {
+            spellings_of(class.iter().flat_map(|r| r.start()..=r.end()), most)?
+        }
+        HirKind::Class(Class::Bytes(class)) => {
+            spellings_of(class.iter().flat_map(|r| r.start()..=r.end()).map(char::from), most)?
+        }
+        HirKind::Capture(group) => exact(&group.sub, most)?,
+        HirKind::Repetition(repeat) if repeat.min == 0 && repeat.max == Some(1) => {
+            [exact(&repeat.sub, most)?, vec![Literal::default()]].concat()
+        }
+        HirKind::Repetition(_) => return None,
+        HirKind::Alternation(branches) => {
+            branches.iter().map(|b| exact(b, most)).collect::<Option<Vec<_>>>()?.concat()
+        }
+        HirKind::Concat(parts) => parts.iter().try_fold(vec![Literal::default()], |mut all, part| {
+            append(&mut all, &exact(part, most)?);
+            (all.len() <= most).then_some(all)
+        })?,
+    };
+    // U+FFFD also stands for an invalid byte, which the stored line holds instead.
+    let is_stored_as_is =
+        |literal: &Literal| !literal.bytes.windows(3).any(|bytes| bytes == "\u{fffd}".as_bytes());
+    ((1..=most).contains(&all.len()) && all.iter().all(is_stored_as_is)).then_some(all)
+}
+
+fn spellings_of(class: impl Iterator<Item = char>, most: usize) -> Option<Factor> {
+    let mut members: Vec<char> = class.take(2 * most + 3).collect();
+    if members.len() > 2 * most + 2 {
+        return None;
+    }
+    // Unicode folds `k` with the Kelvin sign and `s` with the long s. Keeping them would split most words.
+    if members.contains(&'k') && members.contains(&'K') {
+        members.retain(|&c| c != '\u{212a}');
+    }
+    if members.contains(&'s') && members.contains(&'S') {
+        members.retain(|&c| c != '\u{17f}');
+    }
+    let has_both_cases = |c: char| {
+        c.is_ascii_alphabetic()
+            && members.contains(&c.to_ascii_lowercase())
+            && members.contains(&c.to_ascii_uppercase())
+    };
+    let kept = members.iter().filter(|&&c| !(c.is_ascii_uppercase() && has_both_cases(c)));
+    Some(kept.map(|&c| Literal { bytes: c.to_string().into_bytes(), folded: has_both_cases(c) }).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Pattern;
+
+    /// Alternatives are joined by ` | `, factors by ` & ` and literals by `/`; `~` marks folded case.
+    fn required(regex: &str) -> String {
+        let literal = |l: &super::Literal| {
+            format!("{}{}", if l.folded { "~" } else { "" }, String::from_utf8_lossy(&l.bytes))
+        };
+        let factor = |f: &super::Factor| f.iter().map(literal).collect::<Vec<_>>().join("/");
+        let pattern = Pattern::regex(regex, false).unwrap();
+        let alternatives =
+            pattern.required.iter().map(|a| a.iter().map(factor).collect::<Vec<_>>().join(" & "));
+        alternatives.collect::<Vec<_>>().join(" | ")
+    }
+
+    #[test]
+    fn literals_are_found_through_the_syntax() {
+        assert_eq!(required(r"^worker (\d+) reloaded$"), " reloaded & worker ");
+        assert_eq!(required("disk is full|(?i:Out Of Stock)"), "disk is full | ~out of stock");
+        assert_eq!(required(r"(failed to pull|cannot fetch) \S+"), "failed to pull /cannot fetch ");
+        assert_eq!(required(r".[RT]X "), "RX /TX ");
+        assert_eq!(required(r"_{4,}"), "____ & _");
+        assert_eq!(required(r"(error)?\w+"), "");
+    }
+}

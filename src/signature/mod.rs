@@ -1,0 +1,130 @@
+//! Signatures: their file format, loading and validation.
+
+mod catalog;
+mod clause;
+mod condition;
+mod diagnostic;
+mod globs;
+pub mod keys;
+mod literals;
+mod parse;
+mod parse_clause;
+mod pattern;
+mod reader;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use catalog::Catalog;
+pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation, Wanted, Within};
+pub use condition::{Condition, Evaluator};
+pub use diagnostic::{Diagnostic, Severity, SourceFile};
+pub use literals::{Alternative, Literal};
+pub use pattern::{Found, Pattern};
+
+use crate::model::{BugRef, Facts, Kind, Version, VersionRange};
+use crate::text::yaml;
+
+/// What every hit may have besides its captures.
+pub const ATTRIBUTES: [&str; 10] =
+    ["file", "line", "text", "time", "node", "namespace", "pod", "container", "test", "object"];
+
+/// How one known bug shows in a run.
+#[derive(Debug)]
+pub struct Signature {
+    pub id: String,
+    pub title: String,
+    pub kind: Kind,
+    pub clauses: Vec<Clause>,
+    pub bugs: Vec<BugRef>,
+    pub description: Option<String>,
+    pub workaround: Option<String>,
+    pub references: Vec<String>,
+    pub labels: Vec<String>,
+    pub priority: i64,
+    pub retry: bool,
+    pub explains: Vec<Pattern>,
+    pub applies: Vec<Scope>,
+    pub fixed_in: Vec<Version>,
+    pub examples: Vec<Example>,
+    /// The codes of warnings that the author accepts.
+    pub allowed: Vec<String>,
+    pub file: Arc<SourceFile>,
+    /// Its YAML document, within the file.
+    pub span: Range<usize>,
+    pub id_span: Range<usize>,
+}
+
+impl Signature {
+    /// The first fact that is known and outside the signature's scope.
+    pub fn ruled_out_by(&self, facts: &Facts) -> Option<&Scope> {
+        self.applies.iter().find(|scope| facts.get(&scope.fact).is_some_and(|value| scope.excludes(value)))
+    }
+
+    pub fn is_regression(&self, facts: &Facts) -> bool {
+        facts
+            .get("version")
+            .and_then(|text| Version::parse(text))
+            .is_some_and(|version| version.has_fix(&self.fixed_in))
+    }
+
+    pub fn yaml(&self) -> &str {
+        let text = &self.file.text[self.span.clone()];
+        text.strip_prefix("---").unwrap_or(text).trim_start_matches(['\r', '\n'])
+    }
+
+    /// Its entry in a list.
+    pub fn summary(&self) -> serde_json::Value {
+        serde_json::json!({
+            "id": self.id, "title": self.title, "kind": self.kind, "labels": self.labels, "retry": self.retry,
+            "bugs": self.bugs, "builtin": self.file.builtin, "file": self.file.name,
+        })
+    }
+
+    /// The signature with the keys of its YAML.
+    pub fn to_json(&self) -> serde_json::Value {
+        let root = yaml::parse(&self.file.text, self.span.clone()).ok().flatten();
+        let mut json = root.map(|root| root.to_json()).unwrap_or_default();
+        // `id: 404` is a string too.
+        json["id"] = self.id.as_str().into();
+        json
+    }
+}
+
+/// The values of one fact for which a signature applies.
+#[derive(Debug)]
+pub struct Scope {
+    pub fact: String,
+    pub values: Vec<String>,
+    /// The same values, for a fact that is a version.
+    ranges: Option<Vec<VersionRange>>,
+}
+
+impl Scope {
+    fn excludes(&self, value: &str) -> bool {
+        match &self.ranges {
+            Some(ranges) => {
+                Version::parse(value).is_some_and(|v| !ranges.iter().any(|range| range.contains(&v)))
+            }
+            None => self.values.iter().all(|allowed| allowed.to_lowercase() != value.to_lowercase()),
+        }
+    }
+}
+
+/// A signature's own test.
+#[derive(Debug)]
+pub struct Example {
+    pub name: String,
+    pub expect: Answer,
+    pub log: Option<String>,
+    pub files: Vec<(String, String)>,
+    pub facts: Facts,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Match,
+    NoMatch,
+    Inconclusive,
+}

@@ -1,0 +1,173 @@
+//! Turns one YAML document into a signature.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::{Answer, Diagnostic, Example, Scope, Signature, SourceFile, keys};
+use crate::model::{BugRef, Kind, Version, VersionRange};
+use crate::text::yaml::{self, Node};
+
+/// The signature in `file.text[span]`; `None` if the document is empty.
+pub fn document(file: &Arc<SourceFile>, span: Range<usize>) -> Result<Option<Signature>, Vec<Diagnostic>> {
+    let root = yaml::parse(&file.text, span.clone()).map_err(|fault| {
+        let mut error = Diagnostic::error(
+            "invalid-yaml",
+            format!("invalid YAML: {fault}"),
+            file,
+            fault.offset..fault.offset,
+        );
+        error.help("indent with spaces, and put patterns in single quotes");
+        vec![error]
+    })?;
+    let Some(root) = root else { return Ok(None) };
+    let mut reader = Reader { file, errors: Vec::new() };
+    let signature = reader.signature(&root, span);
+    reader.errors.sort_by_key(|error| error.span.start);
+    if reader.errors.is_empty() { Ok(signature) } else { Err(reader.errors) }
+}
+
+pub fn is_valid_id(id: &str) -> bool {
+    !id.is_empty() && id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+impl Reader<'_> {
+    fn signature(&mut self, root: &Node, span: Range<usize>) -> Option<Signature> {
+        // A newer language may have keys that would only add noise to this advice.
+        self.check_schema(root)?;
+        self.check_keys(root, "a signature", keys::SIGNATURE)?;
+        let [id, title, kind, clauses] = ["id", "title", "kind", "match"].map(|key| self.required(root, key));
+        let id_span = id.map(|id| id.span.clone());
+        let id = id.and_then(|id| self.id(id));
+        let title = self.string(title);
+        let kind =
+            self.choice(kind, &keys::KINDS).map(|index| [Kind::Cause, Kind::Symptom, Kind::Noise][index]);
+        let clauses = clauses.and_then(|clauses| self.clauses(clauses));
+        let examples = root.get("examples").map(Node::one_or_many).unwrap_or_default();
+        // The required fields come last, so that mistakes in the others are found even without them.
+        Some(Signature {
+            bugs: self.bugs(root),
+            description: self.prose(root.get("description")),
+            workaround: self.prose(root.get("workaround")),
+            references: self.strings(root.get("references")),
+            labels: self.strings(root.get("labels")),
+            priority: self.integer(root.get("priority")).unwrap_or(0),
+            retry: self.flag(root.get("retry")).unwrap_or(false),
+            explains: self.each(root.get("explains"), |reader, node, _| reader.pattern(node, false, false)),
+            applies: self.map(root, "applies", Self::scope),
+            fixed_in: self.each(root.get("fixed_in"), |reader, node, text| {
+                Version::parse(text).or_else(|| {
+                    reader.refuse("invalid-version", node, "this is not a version", "write it like 4.6.0")
+                })
+            }),
+            examples: examples.iter().filter_map(|example| self.example(example)).collect(),
+            allowed: self.map(root, "allow", Self::allowance),
+            file: self.file.clone(),
+            span,
+            id_span: id_span?,
+            id: id?,
+            title: title?.trim().to_owned(),
+            kind: kind?,
+            clauses: clauses?,
+        })
+    }
+
+    fn check_schema(&mut self, root: &Node) -> Option<()> {
+        let Some(node) = root.get("schema") else { return Some(()) };
+        match self.integer(Some(node))? {
+            1..=keys::SCHEMA => Some(()),
+            other => {
+                let message = format!(
+                    "schema {other} is not supported; this bugsig reads up to schema {}",
+                    keys::SCHEMA
+                );
+                self.refuse("newer-schema", node, message, "upgrade bugsig")
+            }
+        }
+    }
+
+    fn id(&mut self, node: &Node) -> Option<String> {
+        let id = Some(self.text(node)?.to_owned()).filter(|id| is_valid_id(id));
+        id.or_else(|| {
+            self.refuse(
+                "invalid-id",
+                node,
+                "this is not a valid id",
+                "use lower-case letters, digits and `-`",
+            )
+        })
+    }
+
+    fn prose(&mut self, node: Option<&Node>) -> Option<String> {
+        self.string(node).map(|text| text.trim().to_owned())
+    }
+
+    fn bugs(&mut self, root: &Node) -> Vec<BugRef> {
+        let mut bugs: Vec<BugRef> = Vec::new();
+        let help = "write rhbz#123, PROJ-123, owner/repo#123 or a URL";
+        for bug in self.each(root.get("bugs"), |reader, node, text| {
+            BugRef::parse(text)
+                .or_else(|| reader.refuse("invalid-bug", node, "this does not name a bug", help))
+        }) {
+            match bugs.iter_mut().find(|known| known.id == bug.id) {
+                Some(known) => known.url = known.url.take().or(bug.url),
+                None => bugs.push(bug),
+            }
+        }
+        bugs
+    }
+
+    fn scope(&mut self, key: &Node, fact: &str, node: &Node) -> Option<Scope> {
+        if node.is_null() || node.one_or_many().is_empty() {
+            return self.refuse(
+                "missing-value",
+                key,
+                format!("`{fact}` allows no value"),
+                "list the values, or remove it",
+            );
+        }
+        let ranges = matches!(fact, "version" | "upgraded_from").then(|| {
+            self.each(Some(node), |reader, node, text| {
+                let help = "write it like 4.6 or \">=4.5, <4.7\"";
+                VersionRange::parse(text)
+                    .or_else(|| reader.refuse("invalid-version", node, "this is not a version range", help))
+            })
+        });
+        Some(Scope { fact: fact.to_owned(), values: self.strings(Some(node)), ranges })
+    }
+
+    fn allowance(&mut self, key: &Node, code: &str, reason: &Node) -> Option<String> {
+        if reason.is_null() || self.text(reason)?.trim().is_empty() {
+            return self.refuse(
+                "missing-value",
+                key,
+                "an allowed warning needs a reason",
+                "say why it is safe here",
+            );
+        }
+        Some(code.to_owned())
+    }
+
+    fn example(&mut self, node: &Node) -> Option<Example> {
+        self.check_keys(node, "an example", keys::EXAMPLE)?;
+        let expect = self.required(node, "expect");
+        let expect = self
+            .choice(expect, &keys::ANSWERS)
+            .map(|index| [Answer::Match, Answer::NoMatch, Answer::Inconclusive][index]);
+        self.choice(node.get("origin"), &keys::ORIGINS);
+        let pair = |reader: &mut Self, _: &Node, name: &str, value: &Node| {
+            Some((name.to_owned(), reader.text(value)?.to_owned()))
+        };
+        if node.get("log").is_none() && node.get("files").is_none() {
+            self.required(node, "log");
+        }
+        Some(Example {
+            name: self.string(node.get("name")).unwrap_or_else(|| "unnamed".to_owned()),
+            log: self.string(node.get("log")),
+            files: self.map(node, "files", pair),
+            facts: self.map(node, "facts", pair).into_iter().collect(),
+            span: node.get("name").or(node.get("expect"))?.span.clone(),
+            expect: expect?,
+        })
+    }
+}

@@ -1,0 +1,250 @@
+//! A `text` or `regex` pattern. A regex is parsed at load and compiled on first use.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use regex_automata::{Input, meta};
+use regex_syntax::ast::{self, Ast};
+use regex_syntax::hir::{self, Hir, HirKind};
+
+use super::literals::{self, Alternative, Literal};
+
+const MOST_COMPILED_BYTES: usize = 10 << 20;
+const LONGEST_REGEX: usize = 100_000;
+/// A regex of fewer estimated states than this is sure to compile within the limit.
+const SURELY_SMALL: u64 = 20_000;
+
+#[derive(Debug)]
+pub struct Pattern {
+    pub source: String,
+    pub ignore_case: bool,
+    /// Whether `source` is plain text.
+    pub is_text: bool,
+    pub captures: Vec<Arc<str>>,
+    /// A line can match only if it satisfies one of these.
+    pub required: Vec<Alternative>,
+    compiled: OnceLock<Option<meta::Regex>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct PatternError {
+    pub message: String,
+    /// The bytes of the pattern that are at fault.
+    pub span: Range<usize>,
+}
+
+pub struct Found {
+    pub span: Range<usize>,
+    pub captures: Vec<(Arc<str>, Box<str>)>,
+}
+
+impl Pattern {
+    pub fn text(text: &str, ignore_case: bool) -> Result<Self, PatternError> {
+        if ignore_case || text.contains(char::REPLACEMENT_CHARACTER) {
+            return Self::new(text, ignore_case, true);
+        }
+        let required = vec![vec![vec![Literal { bytes: text.into(), folded: false }]]];
+        Ok(Self {
+            source: text.into(),
+            ignore_case,
+            is_text: true,
+            captures: Vec::new(),
+            required,
+            compiled: None.into(),
+        })
+    }
+
+    pub fn regex(regex: &str, ignore_case: bool) -> Result<Self, PatternError> {
+        Self::new(regex, ignore_case, false)
+    }
+
+    fn new(source: &str, ignore_case: bool, is_text: bool) -> Result<Self, PatternError> {
+        let too_large =
+            || PatternError { message: "the pattern is too large to compile".into(), span: 0..source.len() };
+        if source.len() > LONGEST_REGEX {
+            return Err(too_large());
+        }
+        let hir = syntax_tree(source, ignore_case, is_text)?;
+        let mut captures = Vec::new();
+        let compiled = OnceLock::new();
+        if states(&hir, &mut captures) > SURELY_SMALL {
+            let regex = compile(&hir).ok_or_else(too_large)?;
+            compiled.get_or_init(|| Some(regex));
+        }
+        Ok(Self {
+            source: source.into(),
+            ignore_case,
+            is_text,
+            captures,
+            required: literals::required(&hir),
+            compiled,
+        })
+    }
+
+    /// Whether finding `source` byte for byte is all there is to do.
+    pub fn is_plain(&self) -> bool {
+        self.is_text && matches!(self.compiled.get(), Some(None))
+    }
+
+    fn engine(&self) -> Option<&meta::Regex> {
+        let build = || compile(&syntax_tree(&self.source, self.ignore_case, self.is_text).ok()?);
+        self.compiled.get_or_init(build).as_ref()
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.is_match_in(text, 0..text.len())
+    }
+
+    /// Searches `range` only; `^` and `$` still mean the ends of `text`.
+    pub fn is_match_in(&self, text: &str, range: Range<usize>) -> bool {
+        match self.engine() {
+            Some(regex) => regex.is_match(Input::new(text).range(range)),
+            None => memchr::memmem::find(&text.as_bytes()[range], self.source.as_bytes()).is_some(),
+        }
+    }
+
+    pub fn find(&self, text: &str) -> Option<Found> {
+        self.find_in(text, 0..text.len())
+    }
+
+    pub fn find_in(&self, text: &str, range: Range<usize>) -> Option<Found> {
+        let Some(regex) = self.engine() else {
+            let start = range.start + memchr::memmem::find(&text.as_bytes()[range], self.source.as_bytes())?;
+            return Some(Found { span: start..start + self.source.len(), captures: Vec::new() });
+        };
+        let input = Input::new(text).range(range);
+        if self.captures.is_empty() {
+            return regex.search(&input).map(|found| Found { span: found.range(), captures: Vec::new() });
+        }
+        let mut groups = regex.create_captures();
+        regex.search_captures(&input, &mut groups);
+        let capture =
+            |name: &Arc<str>| Some((name.clone(), text.get(groups.get_group_by_name(name)?.range())?.into()));
+        Some(Found {
+            span: groups.get_match()?.range(),
+            captures: self.captures.iter().filter_map(capture).collect(),
+        })
+    }
+}
+
+fn compile(hir: &Hir) -> Option<meta::Regex> {
+    // A full DFA costs more to build than it saves on the few lines that reach a regex.
+    let config = meta::Config::new().nfa_size_limit(Some(MOST_COMPILED_BYTES)).dfa(false);
+    meta::Builder::new().configure(config).build_from_hir(hir).ok()
+}
+
+fn syntax_tree(source: &str, ignore_case: bool, is_text: bool) -> Result<Hir, PatternError> {
+    let regex = if is_text { &regex_syntax::escape(source) } else { source };
+    let error = |message: String, span: &ast::Span| PatternError {
+        message,
+        span: span.start.offset..span.end.offset,
+    };
+    let mut tree = ast::parse::ParserBuilder::new()
+        .nest_limit(64)
+        .build()
+        .parse(regex)
+        .map_err(|fault| error(fault.kind().to_string(), fault.span()))?;
+    make_shorthands_ascii(&mut tree);
+    let mut translator = hir::translate::TranslatorBuilder::new().case_insensitive(ignore_case).build();
+    translator.translate(regex, &tree).map_err(|fault| error(fault.kind().to_string(), fault.span()))
+}
+
+/// Roughly how many automaton states `hir` needs. Also collects the names of its groups.
+fn states(hir: &Hir, captures: &mut Vec<Arc<str>>) -> u64 {
+    match hir.kind() {
+        HirKind::Empty | HirKind::Look(_) => 1,
+        HirKind::Literal(text) => text.0.len() as u64,
+        HirKind::Class(hir::Class::Unicode(class)) => 8 * class.ranges().len() as u64,
+        HirKind::Class(hir::Class::Bytes(class)) => class.ranges().len() as u64,
+        HirKind::Repetition(repeat) => {
+            states(&repeat.sub, captures).saturating_mul(u64::from(repeat.max.unwrap_or(repeat.min)) + 1)
+        }
+        HirKind::Capture(group) => {
+            captures.extend(group.name.as_deref().map(Arc::from));
+            states(&group.sub, captures).saturating_add(2)
+        }
+        HirKind::Concat(parts) | HirKind::Alternation(parts) => {
+            parts.iter().fold(1, |sum, part| states(part, captures).saturating_add(sum))
+        }
+    }
+}
+
+/// Gives `\d`, `\w`, `\s` and `\b` their RE2 meaning, while `.` and other classes still match characters.
+fn make_shorthands_ascii(tree: &mut Ast) {
+    use ast::AssertionKind::{EndLine, EndText, StartLine, StartText};
+    match tree {
+        Ast::ClassPerl(class) => {
+            let kind = ast::ClassSet::Item(ascii_class(class));
+            *tree = Ast::class_bracketed(ast::ClassBracketed { span: class.span, negated: false, kind });
+        }
+        Ast::Assertion(assertion) if !matches!(assertion.kind, StartLine | EndLine | StartText | EndText) => {
+            let span = assertion.span;
+            let kinds = [ast::FlagsItemKind::Negation, ast::FlagsItemKind::Flag(ast::Flag::Unicode)];
+            let flags = ast::Flags { span, items: kinds.map(|kind| ast::FlagsItem { span, kind }).into() };
+            *tree = Ast::group(ast::Group {
+                span,
+                kind: ast::GroupKind::NonCapturing(flags),
+                ast: Box::new(tree.clone()),
+            });
+        }
+        Ast::ClassBracketed(class) => make_set_ascii(&mut class.kind),
+        Ast::Repetition(repetition) => make_shorthands_ascii(&mut repetition.ast),
+        Ast::Group(group) => make_shorthands_ascii(&mut group.ast),
+        Ast::Alternation(alternation) => alternation.asts.iter_mut().for_each(make_shorthands_ascii),
+        Ast::Concat(concat) => concat.asts.iter_mut().for_each(make_shorthands_ascii),
+        _ => {}
+    }
+}
+
+fn make_set_ascii(set: &mut ast::ClassSet) {
+    fn make_item_ascii(item: &mut ast::ClassSetItem) {
+        match item {
+            ast::ClassSetItem::Perl(class) => *item = ascii_class(class),
+            ast::ClassSetItem::Bracketed(class) => make_set_ascii(&mut class.kind),
+            ast::ClassSetItem::Union(union) => union.items.iter_mut().for_each(make_item_ascii),
+            _ => {}
+        }
+    }
+    match set {
+        ast::ClassSet::Item(item) => make_item_ascii(item),
+        ast::ClassSet::BinaryOp(operation) => {
+            make_set_ascii(&mut operation.lhs);
+            make_set_ascii(&mut operation.rhs);
+        }
+    }
+}
+
+fn ascii_class(class: &ast::ClassPerl) -> ast::ClassSetItem {
+    let kind = match class.kind {
+        ast::ClassPerlKind::Digit => ast::ClassAsciiKind::Digit,
+        ast::ClassPerlKind::Space => ast::ClassAsciiKind::Space,
+        ast::ClassPerlKind::Word => ast::ClassAsciiKind::Word,
+    };
+    ast::ClassSetItem::Ascii(ast::ClassAscii { span: class.span, kind, negated: class.negated })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shorthands_are_ascii_and_the_dot_is_a_character() {
+        for (regex, text, matches) in [
+            (r"^\d$", "٣", false),
+            (r"^[\w-]$", "é", false),
+            (r"^\W$", "é", true),
+            (r"^[^\s]$", "\u{a0}", true),
+            (r"caf\b", "café", true),
+            (r"^caf.$", "café", true),
+            (r"(?i)CAFÉ", "café", true),
+        ] {
+            assert_eq!(Pattern::regex(regex, false).unwrap().is_match(text), matches, "{regex}");
+        }
+    }
+
+    #[test]
+    fn a_huge_regex_is_refused_at_load() {
+        assert!(Pattern::regex(r"((\pL{100}){100}){100}", false).unwrap_err().message.contains("too large"));
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads typed values from a YAML tree, and collects every mistake instead of stopping at the first.
+
+use std::sync::Arc;
+
+use super::keys::Key;
+use super::{Diagnostic, Pattern, SourceFile};
+use crate::text::words::advice;
+use crate::text::yaml::Node;
+
+pub struct Reader<'f> {
+    pub file: &'f Arc<SourceFile>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    pub fn error(&mut self, code: &'static str, node: &Node, message: impl Into<String>) -> &mut Diagnostic {
+        self.errors.push_mut(Diagnostic::error(code, message, self.file, node.span.clone()))
+    }
+
+    /// Reports an error with its remedy, and gives no value.
+    pub fn refuse<T>(
+        &mut self,
+        code: &'static str,
+        node: &Node,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.error(code, node, message).help(help);
+        None
+    }
+
+    /// The entries of a map whose keys are all different.
+    pub fn entries<'n, 'a>(&mut self, node: &'n Node<'a>, what: &str) -> Option<&'n [(Node<'a>, Node<'a>)]> {
+        let Some(entries) = node.entries() else {
+            return self.refuse(
+                "wrong-type",
+                node,
+                format!("{what} must be a map"),
+                "write it as `key: value`",
+            );
+        };
+        let mut keys: Vec<&Node> = entries.iter().map(|(key, _)| key).collect();
+        keys.sort_by_key(|key| key.text());
+        for pair in keys.windows(2).filter(|pair| pair[0].text() == pair[1].text()) {
+            let message = format!("`{}` is given twice", pair[1].text().unwrap_or_default());
+            self.error("duplicate-key", pair[1], message)
+                .help("remove one; in `match`, start each clause with `- `");
+        }
+        Some(entries)
+    }
+
+    /// Checks that `node` is a map with only these keys.
+    pub fn check_keys(&mut self, node: &Node, what: &str, keys: &[Key]) -> Option<()> {
+        for (key, _) in self.entries(node, what)? {
+            let name = key.text().unwrap_or_default();
+            if keys.iter().all(|known| known.name != name) {
+                let names: Vec<_> = keys.iter().map(|known| known.name).collect();
+                self.error("unknown-key", key, format!("{what} has no key `{name}`"))
+                    .help(advice(name, &names));
+            }
+        }
+        Some(())
+    }
+
+    pub fn required<'n, 'a>(&mut self, map: &'n Node<'a>, key: &str) -> Option<&'n Node<'a>> {
+        // A misspelt key has been reported with its remedy, which is enough.
+        let advice = format!("did you mean `{key}`?");
+        if map.get(key).is_none() && self.errors.iter().all(|error| error.help.as_ref() != Some(&advice)) {
+            let first_key = map.entries().and_then(<[_]>::first).map_or(map, |(key, _)| key);
+            self.error("missing-key", first_key, format!("`{key}` is missing"))
+                .help(format!("add `{key}:` with a value"));
+        }
+        map.get(key)
+    }
+
+    pub fn text<'n>(&mut self, node: &'n Node) -> Option<&'n str> {
+        node.text()
+            .or_else(|| self.refuse("wrong-type", node, "expected a string", "put it in single quotes"))
+    }
+
+    pub fn string(&mut self, node: Option<&Node>) -> Option<String> {
+        self.text(node?).map(str::to_owned)
+    }
+
+    /// Reads each string of a list, or one string.
+    pub fn each<T>(
+        &mut self,
+        node: Option<&Node>,
+        mut read: impl FnMut(&mut Self, &Node, &str) -> Option<T>,
+    ) -> Vec<T> {
+        let items = node.map(Node::one_or_many).unwrap_or_default();
+        items.iter().filter_map(|item| self.text(item).and_then(|text| read(self, item, text))).collect()
+    }
+
+    pub fn strings(&mut self, node: Option<&Node>) -> Vec<String> {
+        self.each(node, |_, _, text| Some(text.to_owned()))
+    }
+
+    /// Reads each entry of a map from any name to a value.
+    pub fn map<T>(
+        &mut self,
+        parent: &Node,
+        key: &str,
+        mut read: impl FnMut(&mut Self, &Node, &str, &Node) -> Option<T>,
+    ) -> Vec<T> {
+        let entries =
+            parent.get(key).and_then(|node| self.entries(node, &format!("`{key}`"))).unwrap_or_default();
+        entries
+            .iter()
+            .filter_map(|(name, value)| self.text(name).and_then(|text| read(self, name, text, value)))
+            .collect()
+    }
+
+    pub fn integer(&mut self, node: Option<&Node>) -> Option<i64> {
+        let node = node?;
+        self.text(node)?
+            .parse()
+            .ok()
+            .or_else(|| self.refuse("wrong-type", node, "expected a whole number", "write digits only"))
+    }
+
+    pub fn flag(&mut self, node: Option<&Node>) -> Option<bool> {
+        let node = node?;
+        let flag = self.text(node)?.to_ascii_lowercase().parse().ok();
+        flag.or_else(|| self.refuse("wrong-type", node, "expected a boolean", "write `true` or `false`"))
+    }
+
+    /// The index of the word that `node` holds.
+    pub fn choice(&mut self, node: Option<&Node>, words: &[&str]) -> Option<usize> {
+        let node = node?;
+        let text = self.text(node)?;
+        let index = words.iter().position(|word| *word == text);
+        index.or_else(|| {
+            self.refuse("unknown-value", node, format!("`{text}` is not allowed here"), advice(text, words))
+        })
+    }
+
+    pub fn pattern(&mut self, node: &Node, is_text: bool, ignore_case: bool) -> Option<Pattern> {
+        let source = self.text(node)?;
+        if source.is_empty() {
+            return self.refuse(
+                "empty-pattern",
+                node,
+                "an empty pattern would match everything",
+                "write the text to look for",
+            );
+        }
+        let built =
+            if is_text { Pattern::text(source, ignore_case) } else { Pattern::regex(source, ignore_case) };
+        let fault = match built {
+            Ok(pattern) => return Some(pattern),
+            Err(fault) => fault,
+        };
+        // Point inside the pattern where the file holds it unescaped.
+        let start = self
+            .file
+            .text
+            .get(node.span.clone())
+            .and_then(|written| written.find(source))
+            .map(|at| node.span.start + at);
+        let error = self.error("invalid-regex", node, format!("invalid regex: {fault}"));
+        if let Some(start) = start {
+            error.span = start + fault.span.start..start + fault.span.end;
+        }
+        error.help(match fault.message.as_str() {
+            message if message.contains("look-") => "use a `not` clause or a `where` condition instead",
+            message if message.contains("too large") => {
+                "shorten it, or use `+` in place of large repeat counts"
+            }
+            _ => "escape special characters with `\\`, or use `text:` for a plain message",
+        });
+        None
+    }
+}

@@ -1,0 +1,77 @@
+//! Removes terminal escape sequences and Jenkins console notes.
+
+use memchr::{memchr, memchr3};
+
+pub const ESC: u8 = 0x1b;
+const BELL: u8 = 0x07;
+const JENKINS_NOTE: &[u8] = b"\x1b[8mha:";
+/// A string sequence that runs longer than this was never closed, and its text is kept.
+const LONGEST_STRING: usize = 4096;
+
+/// Strips `text` in place and returns its new length. Line ends survive, and no `ESC` does.
+pub fn strip(text: &mut [u8]) -> usize {
+    let Some(mut read) = memchr(ESC, text) else { return text.len() };
+    let mut written = read;
+    while read < text.len() {
+        read += sequence_length(&text[read..]);
+        let plain = memchr(ESC, &text[read..]).unwrap_or(text.len() - read);
+        text.copy_within(read..read + plain, written);
+        read += plain;
+        written += plain;
+    }
+    written
+}
+
+fn sequence_length(text: &[u8]) -> usize {
+    let run =
+        |from: usize, allowed: fn(&u8) -> bool| from + text[from..].iter().take_while(|b| allowed(b)).count();
+    if text.starts_with(JENKINS_NOTE) {
+        return run(JENKINS_NOTE.len(), |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(byte));
+    }
+    let closed_by = |end: usize, lowest: u8| {
+        end + usize::from(text.get(end).is_some_and(|b| (lowest..=b'~').contains(b)))
+    };
+    match text.get(1) {
+        Some(b'[') => closed_by(run(2, |byte| (b' '..=b'?').contains(byte)), b'@'),
+        Some(b']' | b'_' | b'P' | b'^' | b'X') => {
+            let body = &text[2..text.len().min(LONGEST_STRING)];
+            match memchr3(BELL, ESC, b'\n', body).map(|end| (end, &body[end..])) {
+                Some((end, [BELL, ..])) => end + 3,
+                Some((end, [ESC, b'\\', ..])) => end + 4,
+                _ => 2,
+            }
+        }
+        _ => closed_by(run(1, |byte| (b'!'..=b'/').contains(byte)), b'0'),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn stripped(text: &str) -> String {
+        let mut bytes = text.as_bytes().to_vec();
+        let length = strip(&mut bytes);
+        String::from_utf8(bytes[..length].to_vec()).unwrap()
+    }
+
+    #[test]
+    fn decorations_go_and_text_stays() {
+        assert_eq!(stripped("\x1b[1;31mfa\x1b(B\x1b[mtal\t!"), "fatal\t!");
+        assert_eq!(stripped("\x1b_bk;t=17\x07a\x1b]8;;http://x\x1b\\b"), "ab");
+        assert_eq!(stripped("a\x1b[8mha:////4Kx0+==\x1b[0mb"), "ab");
+        assert_eq!(stripped("\x1b]never closed\nnext\x07\x1b"), "never closed\nnext\x07");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+        #[test]
+        fn lines_survive_and_escapes_do_not(text in "[\x1b\x07\n\\[\\]_;0m8ha: \\\\é]{0,60}") {
+            let clean = stripped(&text);
+            prop_assert!(!clean.contains('\x1b'));
+            prop_assert_eq!(clean.matches('\n').count(), text.matches('\n').count());
+        }
+    }
+}
