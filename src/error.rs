@@ -17,6 +17,27 @@ pub enum Error {
     /// The run has no files, or only empty ones.
     #[error("there is nothing to scan in {0}; check the path, and that the job saved its logs there")]
     EmptyRun(String),
+    /// A file could not be written.
+    #[error("cannot write {}: {source}", path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The database or its index could not be used.
+    #[error("{}: {message}", path.display())]
+    #[non_exhaustive]
+    Store {
+        /// The database's file, or the index's folder.
+        path: PathBuf,
+        /// What is wrong, and what to do.
+        message: String,
+    },
+    /// A tracker or a storage service could not be reached, or refused. The message holds no credential.
+    #[error("{0}")]
+    Remote(String),
     /// An argument or a file's content is wrong. The message says where, and what to do.
     #[error("{0}")]
     Invalid(String),

@@ -20,13 +20,17 @@
 mod authoring;
 mod cli;
 mod error;
+mod http;
+mod index;
 mod input;
 mod matcher;
 mod model;
 mod parallel;
 mod render;
 mod signature;
+mod store;
 mod text;
+mod tracker;
 mod triage;
 
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::ValueEnum;
 
 use super::output;
@@ -24,6 +24,9 @@ pub struct Common {
     /// Leave out the signatures and bugs compiled into the binary
     #[arg(long)]
     pub no_builtin: bool,
+    /// The folder for bugs, history and the index [env: BUGSIG_DB] [default: bugsig in the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    db: Option<PathBuf>,
     /// How many threads to use [default: all cores]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
@@ -32,6 +35,14 @@ pub struct Common {
 impl Common {
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(crate::parallel::cores, usize::from)
+    }
+
+    pub fn db(&self) -> anyhow::Result<PathBuf> {
+        let from_environment =
+            || std::env::var_os("BUGSIG_DB").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder =
+            self.db.clone().or_else(from_environment).or_else(|| Some(dirs::data_dir()?.join("bugsig")));
+        folder.context("this user has no data folder; name a folder with --db")
     }
 
     /// The variable holds a list, as `PATH` does. Options replace it.

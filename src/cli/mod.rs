@@ -1,10 +1,13 @@
 //! The command line: the only code that prints or exits.
 
 mod args;
+mod bugs;
 mod output;
 mod progress;
 mod scan;
+mod search;
 mod signature;
+mod suggest;
 
 use std::process::ExitCode;
 
@@ -28,8 +31,12 @@ Exit status: 0 done, whatever was found; 1 a check failed; 2 the command could n
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
+    Suggest(suggest::Args),
+    Search(search::Args),
     #[command(subcommand)]
     Signature(signature::Command),
+    #[command(subcommand)]
+    Bugs(bugs::Command),
 }
 
 /// How a command that did its job ended.
@@ -42,6 +49,9 @@ enum Ending {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Scan(args) => scan::run(args),
+        Command::Suggest(args) => suggest::run(args),
+        Command::Search(args) => search::run(args),
+        Command::Bugs(command) => bugs::run(command),
         Command::Signature(command) => signature::run(command),
     };
     match result {

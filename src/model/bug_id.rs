@@ -16,6 +16,15 @@ pub struct BugRef {
     pub id: String,
     /// Its page in the tracker, where that is known.
     pub url: Option<String>,
+    /// Its status and resolution, if the bug is in the database. For a duplicate, those of its original.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    /// The bug at the end of its chain of duplicates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duplicate_of: Option<String>,
+    /// When it was closed as fixed, if the run started after that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixed_before_run: Option<String>,
 }
 
 impl BugRef {
@@ -29,7 +38,7 @@ impl BugRef {
             }
             _ => short_form(text)?,
         };
-        Some(Self { id, url })
+        Some(Self { id, url, ..Self::default() })
     }
 }
 

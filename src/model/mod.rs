@@ -1,6 +1,7 @@
 //! The plain data that every layer shares.
 
-mod bug_id;
+pub mod bug;
+pub mod bug_id;
 mod facts;
 mod report;
 mod version;

@@ -1,5 +1,6 @@
 //! Output formats. Each is drawn from the data that the JSON holds.
 
+pub mod bugs;
 pub mod diagnostics;
 mod github;
 pub mod report;

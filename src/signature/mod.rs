@@ -20,6 +20,7 @@ pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation
 pub use condition::{Condition, Evaluator};
 pub use diagnostic::{Diagnostic, Severity, SourceFile};
 pub use literals::{Alternative, Literal};
+pub use parse::is_valid_id;
 pub use pattern::{Found, Pattern};
 
 use crate::model::{BugRef, Facts, Kind, Version, VersionRange};

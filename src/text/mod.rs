@@ -10,3 +10,4 @@ pub mod time;
 pub mod words;
 pub mod xml;
 pub mod yaml;
+pub mod yaml_writer;

@@ -1,5 +1,6 @@
 //! Turns a run into a report.
 
+pub mod suggest;
 mod unexplained;
 
 use std::collections::{BTreeSet, HashMap};

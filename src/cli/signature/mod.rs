@@ -1,4 +1,5 @@
 mod check;
+mod import;
 
 use serde_json::json;
 
@@ -29,6 +30,7 @@ pub enum Command {
         common: Common,
     },
     Check(check::Args),
+    Import(import::Args),
     /// Print the JSON Schema of a signature file
     Schema,
 }
@@ -49,6 +51,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
             output::result(format, &signature.to_json(), || render::signature::show(signature))?;
         }
         Command::Check(args) => return check::run(args),
+        Command::Import(args) => return import::run(args),
         Command::Schema => output::raw(&format!("{:#}\n", crate::authoring::schema::signature()))?,
     }
     Ok(Ending::Done)
