@@ -5,6 +5,7 @@
 //! the rarest for each alignment. Literals too short for that get a pass with a smaller stride, or a
 //! search of their own if they are few.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
@@ -16,6 +17,8 @@ use crate::signature::Literal;
 const MANY_LITERALS: usize = 400;
 /// Positions are tested in groups that cover this many bytes, with one branch for each group.
 const GROUP: usize = 64;
+/// Grams are taken from this much of a literal.
+const LONGEST_SEARCHED: usize = 1000;
 const TABLE_SIZES: [usize; 3] = [1 << 15, 1 << 17, 1 << 20];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,20 +48,20 @@ impl Shape {
     }
 }
 
-/// The gram widths that a set of this many literals uses, and so must be sampled.
-pub fn widths(literals: usize) -> impl Iterator<Item = usize> {
-    [3, 4].into_iter().chain((literals > MANY_LITERALS).then_some(8))
+/// The gram widths that literals of these lengths may use, and that are worth sampling.
+pub fn widths(lengths: impl Iterator<Item = usize>, literals: usize) -> BTreeSet<usize> {
+    lengths.map(|length| Shape::for_length(length, literals).width).filter(|width| *width > 1).collect()
 }
 
 /// Estimates how much work searching for `literal` causes.
 pub fn cost(literal: &Literal, literals: usize, sample: &Sample) -> u64 {
     let shape = Shape::for_length(literal.bytes.len(), literals);
     let seen: u64 = shape.grams(&literal.bytes, sample).map(|(count, _)| u64::from(count)).sum();
-    let for_another_pass = [1 << 40, 1 << 24, 400, 0][shape.width.min(4) - 1];
-    for_another_pass + 4 * seen / shape.stride as u64 + u64::from(shape.width < 8)
+    let for_another_pass = if sample.has(shape.width) && shape.stride > 1 { 0 } else { 1 << (40 - shape.width) };
+    for_another_pass + 4 * seen / shape.stride as u64 + 8 * (8 - shape.width as u64)
 }
 
-/// A position inside a literal that was found, and the tag that the literal was given.
+/// Where a literal starts, and the tag that the literal was given.
 pub type Candidate = (usize, u32);
 
 #[derive(Default)]
@@ -85,13 +88,13 @@ impl<'a> Prefilter<'a> {
                 });
                 prefilter.needles.extend(needles);
             } else {
-                prefilter.passes.push(Pass::new(shape, &group, sample));
+                prefilter.passes.push(Pass::new(shape, group, sample));
             }
         }
         prefilter
     }
 
-    /// Adds the candidates whose position lies in `range`, which starts at a multiple of [`GROUP`].
+    /// Adds the candidates that have a gram in `range`, which starts at a multiple of [`GROUP`].
     pub fn find(&self, text: &[u8], range: Range<usize>, found: &mut Vec<Candidate>) {
         for pass in &self.passes {
             match pass.shape.stride {
@@ -121,12 +124,14 @@ fn spellings(literal: &Literal) -> Vec<Vec<u8>> {
     all
 }
 
-#[derive(Clone, Copy)]
-struct Entry<'a> {
+struct Entry {
     hash: u64,
-    literal: &'a Literal,
-    offset: u32,
-    tag: u32,
+    /// A second gram, as far from the first as the literal allows. It rejects most false leads
+    /// without a look at the literal itself.
+    probe: u32,
+    literal: u32,
+    offset: u16,
+    probe_offset: u16,
 }
 
 struct Pass<'a> {
@@ -134,19 +139,27 @@ struct Pass<'a> {
     /// 1 where some entry's hash starts with the index.
     table: Vec<u8>,
     /// Sorted by hash. The hash is one-to-one, so equal hashes are equal grams.
-    entries: Vec<Entry<'a>>,
+    entries: Vec<Entry>,
+    literals: Vec<(&'a Literal, u32)>,
     /// The first entry for each value of the hash's top bits.
     buckets: Vec<u32>,
     bucket_shift: u32,
 }
 
 impl<'a> Pass<'a> {
-    fn new(shape: Shape, literals: &[(&'a Literal, u32)], sample: &Sample) -> Self {
+    fn new(shape: Shape, literals: Vec<(&'a Literal, u32)>, sample: &Sample) -> Self {
         let mut entries = Vec::with_capacity(literals.len() * shape.stride);
-        for &(literal, tag) in literals {
-            entries.extend(shape.grams(&literal.bytes, sample).map(|(_, offset)| {
-                let hash = word(&literal.bytes[offset..]).wrapping_mul(multiplier(shape.width));
-                Entry { hash, literal, offset: offset as u32, tag }
+        for ((literal, _), index) in literals.iter().zip(0..) {
+            let bytes = &literal.bytes[..literal.bytes.len().min(LONGEST_SEARCHED)];
+            entries.extend(shape.grams(bytes, sample).map(|(_, offset)| {
+                let probe_offset = if 2 * offset + shape.width < bytes.len() { bytes.len().saturating_sub(4) } else { 0 };
+                Entry {
+                    hash: word(&bytes[offset..]).wrapping_mul(multiplier(shape.width)),
+                    probe: word(&bytes[probe_offset..]) as u32,
+                    literal: index,
+                    offset: offset as u16,
+                    probe_offset: probe_offset as u16,
+                }
             }));
         }
         entries.sort_unstable_by_key(|entry| entry.hash);
@@ -161,7 +174,7 @@ impl<'a> Pass<'a> {
         for index in 1..buckets.len() {
             buckets[index] += buckets[index - 1];
         }
-        Self { shape, table, entries, buckets, bucket_shift }
+        Self { shape, table, entries, literals, buckets, bucket_shift }
     }
 
     /// A table whose size is a constant needs no bounds check.
@@ -220,16 +233,16 @@ impl<'a> Pass<'a> {
     fn confirm(&self, hash: u64, text: &[u8], position: usize, found: &mut Vec<Candidate>) {
         let bucket = (hash >> self.bucket_shift) as usize;
         for entry in &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
-            if entry.hash == hash
-                && let Some(start) = position.checked_sub(entry.offset as usize)
-                && let Some(stored) = text.get(start..start + entry.literal.bytes.len())
-                && if entry.literal.folded {
-                    stored.eq_ignore_ascii_case(&entry.literal.bytes)
-                } else {
-                    stored == entry.literal.bytes
+            let start = position.wrapping_sub(entry.offset.into());
+            let probed = text.get(start.wrapping_add(entry.probe_offset.into())..).and_then(<[u8]>::first_chunk);
+            let passes_probe = probed.is_some_and(|bytes| u32::from_le_bytes(*bytes) | FOLD as u32 == entry.probe);
+            // A literal of fewer than four bytes has no room for a probe.
+            if (entry.hash == hash) & (passes_probe | (self.shape.stride == 1)) {
+                let (Literal { bytes, folded }, tag) = self.literals[entry.literal as usize];
+                let stored = text.get(start..).and_then(|rest| rest.get(..bytes.len())).unwrap_or_default();
+                if if *folded { stored.eq_ignore_ascii_case(bytes) } else { stored == bytes } {
+                    found.push((start, tag));
                 }
-            {
-                found.push((position, entry.tag));
             }
         }
     }

@@ -54,6 +54,10 @@ impl Sample {
         self.bytes /= if fade { 2 } else { 1 };
     }
 
+    pub fn has(&self, width: usize) -> bool {
+        self.counts.iter().any(|(counted, _)| *counted == width)
+    }
+
     /// How often the gram of `width` bytes at the start of `bytes` was seen.
     pub fn count(&self, bytes: &[u8], width: usize) -> u32 {
         let counts = self.counts.iter().find(|(counted, _)| *counted == width);

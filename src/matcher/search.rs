@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::prefilter::{self, Candidate, Prefilter};
 use super::sample::Sample;
@@ -29,6 +30,7 @@ pub struct PatternSet {
     routes: Vec<(u32, u32)>,
     /// The routes with no literal, which every line must try.
     unfiltered: Vec<u32>,
+    widths: BTreeSet<usize>,
 }
 
 impl PatternSet {
@@ -36,11 +38,11 @@ impl PatternSet {
         let routes_of = |(pattern, id): (&Arc<Pattern>, u32)| {
             (0..pattern.required.len() as u32).map(move |alternative| (id, alternative))
         };
-        let mut set = Self {
-            routes: patterns.iter().zip(0..).flat_map(routes_of).collect(),
-            patterns,
-            unfiltered: Vec::new(),
-        };
+        let routes: Vec<_> = patterns.iter().zip(0..).flat_map(routes_of).collect();
+        // The first factor is the longest. A shorter one is chosen only if a pass of its kind runs anyway.
+        let longest = patterns.iter().flat_map(|pattern| &pattern.required).filter_map(|factors| factors.first()).flatten();
+        let widths = prefilter::widths(longest.map(|literal| literal.bytes.len()), routes.len());
+        let mut set = Self { routes, patterns, unfiltered: Vec::new(), widths };
         set.unfiltered =
             (0..set.routes.len() as u32).filter(|&route| set.alternative(route).is_empty()).collect();
         set
@@ -109,24 +111,25 @@ impl<'t> Line<'t> {
         pattern.find_in(self.text(), self.searched())
     }
 
-    fn holds(&self, literal: &Literal) -> bool {
-        let bytes = if literal.folded {
-            self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase())
-        } else {
-            self.bytes
-        };
-        memmem::find(bytes, &literal.bytes).is_some()
+    fn holds(&self, (finder, folded): &(Finder, bool)) -> bool {
+        let bytes = if *folded { self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase()) } else { self.bytes };
+        finder.find(bytes).is_some()
     }
 
-    fn matches(&self, pattern: &Pattern, alternative: &Alternative) -> bool {
-        if pattern.is_plain() && self.margins == (0, 0) {
-            // The literal was found in the stored line, perhaps in its prefix.
-            return self.bytes.len() == self.bounds.len() || self.holds(&alternative[0][0]);
-        }
-        (alternative.len() == 1
-            || alternative.iter().all(|factor| factor.iter().any(|literal| self.holds(literal))))
-            && pattern.is_match_in(self.text(), self.searched())
+    /// Whether text that starts at `position` of the block and stays in the stored line is part of this one.
+    fn includes(&self, block: &[u8], position: usize) -> bool {
+        let is_suffix = self.bytes.as_ptr_range().end == block[self.bounds.clone()].as_ptr_range().end;
+        is_suffix && self.margins == (0, 0) && position + self.bytes.len() >= self.bounds.end
     }
+}
+
+/// A finder for each literal of each factor of a route, and whether it wants lower case.
+type Finders<'a> = Box<[Vec<(Finder<'a>, bool)>]>;
+
+fn finders(alternative: &Alternative) -> Finders<'_> {
+    // With one factor, the prefilter has found it.
+    let to_confirm = if alternative.len() > 1 { &alternative[..] } else { &[] };
+    to_confirm.iter().map(|factor| factor.iter().map(|literal| (Finder::new(&literal.bytes), literal.folded)).collect()).collect()
 }
 
 pub struct Searcher<'a> {
@@ -137,8 +140,10 @@ pub struct Searcher<'a> {
     relearn_at: u64,
     candidates: Vec<Candidate>,
     /// The routes to try on the current line, and whether each route is among them.
-    routes: Vec<u32>,
+    routes: Vec<Candidate>,
     is_queued: Vec<bool>,
+    /// Built when a route is first tried.
+    finders: Vec<Option<Finders<'a>>>,
     matched: Vec<usize>,
     /// For each pattern, how many lines it was tried on and for how long. Empty unless profiling.
     pub costs: Vec<(u64, Duration)>,
@@ -149,12 +154,13 @@ impl<'a> Searcher<'a> {
         Self {
             set,
             prefilter: None,
-            sample: Sample::new(prefilter::widths(set.routes.len())),
+            sample: Sample::new(set.widths.iter().copied()),
             bytes_seen: 0,
             relearn_at: WORTH_LEARNING,
             candidates: Vec::new(),
             routes: Vec::new(),
             is_queued: vec![false; set.routes.len()],
+            finders: vec![None; set.routes.len()],
             matched: Vec::new(),
             costs: vec![(0, Duration::ZERO); if profile { set.patterns.len() } else { 0 }],
         }
@@ -165,7 +171,9 @@ impl<'a> Searcher<'a> {
         let before = self.bytes_seen;
         self.bytes_seen += text.len() as u64;
         if self.bytes_seen >= WORTH_LEARNING {
-            let spacing = (before / 256).clamp(4 * SAMPLE_PIECE as u64, 256 << 10).next_power_of_two();
+            // Few literals have little to gain from a large sample.
+            let pieces_per_doubling = (self.set.routes.len() as u64 / 4).clamp(48, 512);
+            let spacing = (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 1 << 20).next_power_of_two();
             for start in
                 ((before.next_multiple_of(spacing) - before) as usize..text.len()).step_by(spacing as usize)
             {
@@ -202,7 +210,7 @@ impl<'a> Searcher<'a> {
                     self.confirm(block, finished, &mut on_match);
                 }
                 if !std::mem::replace(&mut self.is_queued[route as usize], true) {
-                    self.routes.push(route);
+                    self.routes.push((position, route));
                 }
             }
         }
@@ -219,14 +227,19 @@ impl<'a> Searcher<'a> {
         on_match: &mut impl FnMut(&Line<'t>, &[usize]),
     ) {
         let line = Line::new(block, bounds);
-        self.routes.sort_unstable();
+        self.routes.sort_unstable_by_key(|(_, route)| *route);
         self.matched.clear();
-        for route in self.routes.drain(..) {
+        for (position, route) in self.routes.drain(..) {
             self.is_queued[route as usize] = false;
             let id = self.set.routes[route as usize].0 as usize;
             let Some(line) = line.as_ref().filter(|_| self.matched.last() != Some(&id)) else { continue };
             let timer = self.costs.get_mut(id).map(|cost| (cost, Instant::now()));
-            if line.matches(self.set.pattern(id), self.set.alternative(route)) {
+            let pattern = self.set.pattern(id);
+            let is_match = (pattern.is_plain() && line.includes(block.text(), position)) || {
+                let factors = self.finders[route as usize].get_or_insert_with(|| finders(self.set.alternative(route)));
+                factors.iter().all(|factor| factor.iter().any(|literal| line.holds(literal))) && pattern.is_match_in(line.text(), line.searched())
+            };
+            if is_match {
                 self.matched.push(id);
             }
             if let Some((cost, started)) = timer {

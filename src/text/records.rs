@@ -19,6 +19,7 @@ pub struct Survey {
 }
 
 /// Written without branches over fixed-size lanes, so that the compiler turns it into SIMD.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn survey(text: &[u8]) -> Survey {
     const LANES: usize = 32;
     let mut found = Survey::default();
@@ -27,26 +28,28 @@ pub fn survey(text: &[u8]) -> Survey {
         found.has_escapes |= escapes.iter().any(|&flag| flag != 0);
         found.maybe_split |= splits.iter().any(|&flag| flag != 0);
     };
-    // Each mark is told by its last byte and the one five before it: `d....P` and `Z....+`.
-    let is_split = |far: u8, byte: u8| ((byte == b'P') & (far == b'd')) | ((byte == b'+') & (far == b'Z'));
-    const REACH: usize = 5;
+    // Each mark is told by its last byte and two before it: `s.d....P`, and `Z....+` after a digit.
+    let is_split = |first: u8, middle: u8, last: u8| {
+        ((last == b'P') & (middle == b'd') & (first == b's')) | ((last == b'+') & (middle == b'Z') & (first <= b'9'))
+    };
+    const REACH: usize = 7;
     let head = text.len().min(REACH);
     let whole = (text.len() - head) / LANES * LANES;
     for start in (0..whole).step_by(LANES * 255) {
         let end = whole.min(start + LANES * 255);
         let lanes = |shift: usize| text[start + shift..end + shift].as_chunks::<LANES>().0;
         let (mut newlines, mut escapes, mut splits) = ([0u8; LANES], [0u8; LANES], [0u8; LANES]);
-        for (far, bytes) in lanes(0).iter().zip(lanes(REACH)) {
+        for ((first, middle), bytes) in lanes(0).iter().zip(lanes(2)).zip(lanes(REACH)) {
             for lane in 0..LANES {
                 newlines[lane] += u8::from(bytes[lane] == b'\n');
                 escapes[lane] |= u8::from(bytes[lane] == super::escapes::ESC);
-                splits[lane] |= u8::from(is_split(far[lane], bytes[lane]));
+                splits[lane] |= u8::from(is_split(first[lane], middle[lane], bytes[lane]));
             }
         }
         note(&newlines, &escapes, &splits);
     }
     for at in (0..head).chain(head + whole..text.len()) {
-        let split = at >= REACH && is_split(text[at - REACH], text[at]);
+        let split = at >= REACH && is_split(text[at - REACH], text[at + 2 - REACH], text[at]);
         note(
             &[u8::from(text[at] == b'\n')],
             &[u8::from(text[at] == super::escapes::ESC)],
@@ -179,7 +182,7 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(200))]
         #[test]
-        fn the_survey_agrees_with_a_plain_search(text in "([a\n]{0,90}(\x1b|stderr P|Z 01E\\+)?){0,3}") {
+        fn the_survey_agrees_with_a_plain_search(text in "([a\n]{0,90}(\x1b|stderr P|00Z 01E\\+)?){0,3}") {
             let wanted = Survey {
                 newlines: text.matches('\n').count() as u64,
                 has_escapes: text.contains('\x1b'),
