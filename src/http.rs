@@ -103,7 +103,10 @@ pub struct Client {
 impl Client {
     /// `timeout` bounds each wait for the server, not a whole download.
     pub fn new(timeout: Duration) -> Self {
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds and needs no CMake")]
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds in seconds and needs no CMake"
+        )]
         let tls = ureq::tls::TlsConfig::builder()
             .root_certs(ureq::tls::RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

@@ -20,12 +20,14 @@
 mod authoring;
 mod cli;
 mod error;
+mod history;
 mod http;
 mod index;
 mod input;
 mod matcher;
 mod model;
 mod parallel;
+mod publish;
 mod render;
 mod signature;
 mod store;

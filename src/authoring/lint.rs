@@ -81,11 +81,15 @@ fn telling(literal: &[u8]) -> usize {
 }
 
 /// The literal text that even the vaguest match of the pattern has.
-pub fn telling_text(pattern: &Pattern) -> usize {
+fn telling_text(pattern: &Pattern) -> usize {
     let of_factor = |factor: &Vec<crate::signature::Literal>| {
         factor.iter().map(|literal| telling(&literal.bytes)).min().unwrap_or(0)
     };
     pattern.required.iter().map(|alternative| alternative.iter().map(of_factor).sum()).min().unwrap_or(0)
+}
+
+pub fn is_specific(pattern: &Pattern) -> bool {
+    telling_text(pattern) >= ENOUGH_LITERAL
 }
 
 fn telling_of_branch(branch: &Branch) -> usize {

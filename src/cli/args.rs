@@ -1,12 +1,13 @@
 //! Options that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use clap::ValueEnum;
 
 use super::output;
-use crate::{Catalog, Options, Run};
+use crate::{Catalog, Kind};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -65,64 +66,24 @@ impl Common {
     }
 }
 
-/// How runs are read.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reading runs")]
-pub struct Reading {
-    /// Set or override a fact, such as version=4.6.1
-    #[arg(long = "fact", value_name = "KEY=VALUE", value_parser = pair)]
-    facts: Vec<(String, String)>,
-    /// How deeply archives and compression may nest [default: 16]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=100))]
-    max_depth: Option<u8>,
-    /// How much one file may unpack to [default: 32GiB]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    max_unpacked: Option<u64>,
-    /// How many members one archive may have [default: 500000]
-    #[arg(long, value_name = "N")]
-    max_members: Option<u32>,
-    /// How much of a JUnit file or nested zip may be held in memory; one object may take an eighth [default: 64MiB]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    max_parsed: Option<u64>,
-    /// How much memory one clause may use for hits that it must join [default: 96MiB]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    max_kept: Option<u64>,
-    /// How many steps one signature's join may take [default: 30000000]
-    #[arg(long, value_name = "N")]
-    max_steps: Option<u64>,
+/// The value of an environment variable that is set and not empty.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-impl Reading {
-    pub fn options(&self, common: &Common) -> Options {
-        let default = Options::default();
-        let memory = |size: u64| usize::try_from(size).unwrap_or(usize::MAX);
-        Options {
-            threads: common.threads.map_or(default.threads, usize::from),
-            max_depth: self.max_depth.map_or(default.max_depth, usize::from),
-            max_unpacked: self.max_unpacked.unwrap_or(default.max_unpacked),
-            max_members: self.max_members.unwrap_or(default.max_members),
-            max_parsed: self.max_parsed.map_or(default.max_parsed, memory),
-            max_kept: self.max_kept.map_or(default.max_kept, memory),
-            max_steps: self.max_steps.unwrap_or(default.max_steps),
-            ..default
-        }
-    }
+pub fn kind(text: &str) -> Result<Kind, String> {
+    serde_json::from_value(text.into()).map_err(|_| "expected cause, symptom or noise".to_owned())
+}
 
-    /// One run from paths, and `-` for standard input.
-    pub fn run(&self, arguments: &[PathBuf]) -> anyhow::Result<Run> {
-        let (dashes, paths): (Vec<_>, Vec<_>) =
-            arguments.iter().partition(|argument| *argument == Path::new("-"));
-        let mut run = Run::from_paths(paths)?;
-        match dashes.len() {
-            0 => {}
-            1 => run.add_pasted("-", std::io::stdin()),
-            _ => bail!("standard input can be read only once; give `-` once"),
-        }
-        run.source =
-            arguments.iter().map(|argument| argument.to_string_lossy()).collect::<Vec<_>>().join(" ");
-        run.facts.extend(self.facts.iter().cloned());
-        Ok(run)
-    }
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let duration = text
+        .parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(|| Some(crate::text::time::duration(text)?.unsigned_abs()));
+    duration
+        .filter(|duration| !duration.is_zero() && duration.as_secs() < 1 << 30)
+        .ok_or_else(|| "expected a duration such as 30s or 5m".to_owned())
 }
 
 pub fn pair(text: &str) -> Result<(String, String), String> {

@@ -2,8 +2,10 @@
 
 mod args;
 mod bugs;
+mod history;
 mod output;
 mod progress;
+mod runs;
 mod scan;
 mod search;
 mod signature;
@@ -37,6 +39,7 @@ enum Command {
     Signature(signature::Command),
     #[command(subcommand)]
     Bugs(bugs::Command),
+    History(history::Args),
 }
 
 /// How a command that did its job ended.
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
         Command::Suggest(args) => suggest::run(args),
         Command::Search(args) => search::run(args),
         Command::Bugs(command) => bugs::run(command),
+        Command::History(args) => history::run(args),
         Command::Signature(command) => signature::run(command),
     };
     match result {

@@ -34,7 +34,7 @@ pub fn raw(text: &str) -> anyhow::Result<()> {
 pub fn page(page: &Page) -> anyhow::Result<()> {
     match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => raw(&page.unstyled()),
-        _ => written(anstream::stdout().write_all(page.text.as_bytes())),
+        _ => written(anstream::stdout().write_all(page.styled().as_bytes())),
     }
 }
 
@@ -51,7 +51,7 @@ pub fn result(format: Format, value: &impl Serialize, text: impl FnOnce() -> Pag
 
 pub fn to_stderr(page: &Page) {
     // There is nowhere left to report a failure here.
-    let _ = anstream::stderr().write_all(page.text.as_bytes());
+    let _ = anstream::stderr().write_all(page.styled().as_bytes());
 }
 
 pub fn warning(message: impl AsRef<str>) {

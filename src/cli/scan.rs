@@ -1,17 +1,42 @@
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{Context, ensure};
+use clap::ValueEnum;
 
-use super::args::{Common, Format, Reading};
-use super::{Ending, output, progress};
-use crate::render::{self, Page, style};
-use crate::text::words::{byte_size, counted};
-use crate::triage::Profile;
-use crate::{Options, Report, Triage};
+use super::args::{Common, pair, variable};
+use super::runs::{Reading, Selection};
+use super::{Ending, output};
+use crate::publish::PullRequest;
+use crate::render::{self, Page};
+use crate::store::Store;
+use crate::{Report, Triage, Verdict, history};
 
-const COSTLIEST: usize = 10;
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// A pull-request comment or step summary
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+    /// For Jenkins, GitLab and Spyglass
+    Junit,
+    /// One self-contained page
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    /// A cause matched
+    Cause,
+    /// The verdict is unknown or partly-known
+    Unexplained,
+    /// A bug matched that should have been fixed
+    Regression,
+    /// Something could not be read
+    Problem,
+}
 
 /// Label a run: its logs, JUnit results and Kubernetes objects
 #[derive(clap::Args)]
@@ -19,10 +44,11 @@ const COSTLIEST: usize = 10;
 Examples:
   bugsig scan artifacts/ build-log.txt
   bugsig scan must-gather.tar.gz --fact version=4.6.1
-  bugsig scan --each runs/* --format json")]
+  bugsig scan gs://bucket/logs/nightly --last 20 --record
+  bugsig scan artifacts/ --output html=triage.html --fail-on unexplained")]
 pub struct Args {
-    /// Folders, files and archives, or - for standard input. Together they are one run
-    #[arg(required = true, value_name = "PATH")]
+    /// Folders, files, archives and links, or - for standard input. Together they are one run
+    #[arg(required_unless_present = "list", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Scan each path as a run of its own
     #[arg(long)]
@@ -30,6 +56,27 @@ pub struct Args {
     /// How to print the report
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Also write the report to a file; repeatable
+    #[arg(long, value_name = "FORMAT=PATH", value_parser = output_file)]
+    output: Vec<(Format, PathBuf)>,
+    /// Exit with status 1 when this is so; repeatable
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    fail_on: Vec<FailOn>,
+    /// Store the report in the history
+    #[arg(long)]
+    record: bool,
+    /// Post the report on a pull request or issue, or update the earlier comment [env: GITHUB_TOKEN]
+    #[arg(long, value_name = "OWNER/REPO#N", value_parser = PullRequest::parse)]
+    comment: Option<PullRequest>,
+    /// Keep a comment of its own for this name, such as a job's
+    #[arg(long, value_name = "NAME", requires = "comment", default_value = "", hide_default_value = true)]
+    comment_name: String,
+    /// With --comment, also apply the report's labels
+    #[arg(long, requires = "comment")]
+    label: bool,
+    /// How many similar bugs to suggest
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    limit: usize,
     /// Show all evidence, and fold nothing
     #[arg(short, long)]
     verbose: bool,
@@ -37,75 +84,141 @@ pub struct Args {
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
     common: Common,
     #[command(flatten)]
     reading: Reading,
 }
 
+fn output_file(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, path) = pair(text)?;
+    Ok((
+        Format::from_str(&format, true)
+            .map_err(|_| "the formats are text, json, markdown, github, junit and html")?,
+        path.into(),
+    ))
+}
+
+impl FailOn {
+    fn holds(self, report: &Report) -> bool {
+        match self {
+            Self::Cause => report.matched(crate::Kind::Cause).next().is_some(),
+            Self::Unexplained => matches!(report.verdict, Verdict::Unknown | Verdict::PartlyKnown),
+            Self::Regression => report.findings.iter().any(crate::Finding::has_come_back),
+            Self::Problem => !report.problems.is_empty(),
+        }
+    }
+}
+
+impl Format {
+    /// Whether each run's part can be printed as soon as it is known.
+    fn streams(self) -> bool {
+        matches!(self, Self::Text | Self::Json)
+    }
+
+    fn render(self, reports: &[Report], verbose: bool) -> String {
+        match self {
+            Self::Text => reports
+                .iter()
+                .map(|report| render::report::text(report, verbose).unstyled())
+                .collect::<Vec<_>>()
+                .join("\n"),
+            Self::Json => reports.iter().map(render::json).collect(),
+            Self::Markdown => render::markdown::reports(reports),
+            Self::Github => render::github::reports(reports),
+            Self::Junit => render::junit::reports(reports),
+            Self::Html => render::html::reports(reports),
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<Ending> {
+    let is_many = args.each || args.selection.last.is_some() || args.selection.list.is_some();
+    ensure!(is_many || args.selection.shard.is_none(), "--shard splits a list of runs; add --each");
+    let token = args
+        .comment
+        .as_ref()
+        .map(|_| variable("GITHUB_TOKEN").context("--comment needs a token in GITHUB_TOKEN"))
+        .transpose()?;
     let started = Instant::now();
-    let options = Options { profile: args.stats, ..args.reading.options(&args.common) };
+    let options = crate::Options { profile: args.stats, ..args.reading.options(&args.common) };
     let triage = Triage::with_options(args.common.catalog_with_problems()?, options);
     let loading = started.elapsed();
-    let mut unscanned = 0;
-    for (index, paths) in args.paths.chunks(if args.each { 1 } else { args.paths.len() }).enumerate() {
-        let started = Instant::now();
-        let (report, profile) = match scan(&triage, &args, paths) {
-            Err(error) if args.each => {
-                output::error(&error);
-                unscanned += 1;
-                continue;
+    let runs =
+        if is_many { args.selection.runs(&args.paths, &args.reading)? } else { vec![args.paths.clone()] };
+    let keeps_reports = !args.format.streams() || !args.output.is_empty() || args.comment.is_some();
+    let (mut kept, mut store, mut is_first, mut has_failed) = (Vec::new(), None, true, false);
+    let mut failures = Vec::new();
+    let scanned = args.reading.scan_each(&triage, &runs, |mut report, profile| {
+        // ADD_BUGS
+        match args.format {
+            Format::Text if std::mem::take(&mut is_first) => {
+                output::page(&render::report::text(&report, args.verbose))?
             }
-            other => other?,
-        };
-        if index > 0 && args.format == Format::Text {
-            output::raw("\n")?;
+            Format::Text => {
+                output::page(Page::default().end().append(render::report::text(&report, args.verbose)))?
+            }
+            Format::Json => output::json(&report)?,
+            _ => {}
         }
-        output::result(args.format, &report, || render::report::text(&report, args.verbose))?;
         if args.stats {
-            output::to_stderr(&stats(&report, &profile, loading, started.elapsed()));
+            output::to_stderr(&render::report::profile(&report, &profile, loading));
         }
+        if args.record && failures.is_empty() {
+            failures
+                .extend(record(&mut store, &args.common, &report).context("the run was not recorded").err());
+        }
+        has_failed |= args.fail_on.iter().any(|condition| condition.holds(&report));
+        kept.extend(keeps_reports.then_some(report));
+        Ok(())
+    });
+    // One destination that fails does not keep the report from the others.
+    if scanned.is_ok() || !kept.is_empty() {
+        if !args.format.streams() {
+            failures.extend(output::raw(&args.format.render(&kept, args.verbose)).err());
+        }
+        failures.extend(
+            args.output
+                .iter()
+                .filter_map(|(format, path)| write(path, &format.render(&kept, args.verbose)).err()),
+        );
+        failures.extend(
+            args.comment
+                .iter()
+                .zip(token)
+                .filter_map(|(target, token)| publish(&args, target, token, &kept).err()),
+        );
     }
     // Freeing ten thousand signatures one by one would only delay the exit.
     std::mem::forget(triage);
-    if unscanned > 0 {
-        bail!("{} could not be scanned", counted(unscanned, "run"));
-    }
-    Ok(Ending::Done)
+    failures.extend(scanned.err());
+    let last = failures.pop();
+    failures.iter().for_each(output::error);
+    last.map_or(Ok(if has_failed { Ending::CheckFailed } else { Ending::Done }), Err)
 }
 
-fn scan(triage: &Triage, args: &Args, paths: &[PathBuf]) -> anyhow::Result<(Report, Profile)> {
-    let run = args.reading.run(paths)?;
-    let options = Options { progress: Default::default(), ..triage.options.clone() };
-    let entries = run.entries.len();
-    let status = || {
-        let (files, bytes) =
-            (options.progress.files.load(Ordering::Relaxed), options.progress.bytes.load(Ordering::Relaxed));
-        let share =
-            (entries > 1).then(|| options.progress.entries.load(Ordering::Relaxed) as f64 / entries as f64);
-        (format!("scanning: {}, {}", counted(files, "file"), byte_size(bytes)), share)
+fn record(store: &mut Option<Store>, common: &Common, report: &Report) -> anyhow::Result<()> {
+    let store = match store {
+        Some(store) => store,
+        None => store.insert(Store::create(&common.db()?)?),
     };
-    Ok(progress::during(status, || triage.scan_with(run, &options))?)
+    history::record(store, [Ok(report.clone())])?;
+    Ok(())
 }
 
-fn stats(report: &Report, profile: &Profile, loading: Duration, scanning: Duration) -> Page {
-    let milliseconds = |time: &Duration| format!("{:8.1} ms", time.as_secs_f64() * 1e3);
-    let speed = byte_size((report.run.bytes as f64 / scanning.as_secs_f64()) as u64);
-    let mut page = Page::default();
-    page.end().line(
-        style::BOLD,
-        format!("{} in {}, at {speed}/s", byte_size(report.run.bytes), counted(report.run.files, "file")),
-    );
-    let stages = [("load signatures", loading)].into_iter().chain(profile.stages.iter().copied());
-    page.table(
-        &["STAGE", "TIME, ALL THREADS"],
-        &stages.map(|(stage, time)| vec![stage.to_owned(), milliseconds(&time)]).collect::<Vec<_>>(),
-    );
-    let costliest = profile
-        .signatures
-        .iter()
-        .take(COSTLIEST)
-        .map(|(id, lines, time)| vec![id.clone(), lines.to_string(), milliseconds(time)]);
-    page.end().table(&["COSTLIEST SIGNATURES", "LINES TRIED", "TIME"], &costliest.collect::<Vec<_>>());
-    page
+fn write(path: &std::path::Path, text: &str) -> anyhow::Result<()> {
+    let written =
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn publish(args: &Args, target: &PullRequest, token: String, reports: &[Report]) -> anyhow::Result<()> {
+    let api = variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".to_owned());
+    let thread = target.open(args.reading.client(), &api, token)?;
+    thread.comment(&args.comment_name, &render::markdown::reports(reports))?;
+    if args.label {
+        thread.label(reports.iter().flat_map(|report| &report.labels))?;
+    }
+    Ok(())
 }

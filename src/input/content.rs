@@ -183,7 +183,7 @@ fn is_readable(head: &[u8]) -> bool {
 
 fn summary(test: &junit::Test, file: &Source) -> FailedTest {
     FailedTest {
-        name: test.name.clone(),
+        name: mask::mask(&test.name),
         file: file.path.to_string(),
         line: test.line,
         message: shortened(&mask::mask(&test.summary()), MESSAGE_CHARACTERS).into_owned(),

@@ -8,6 +8,7 @@ mod inventory;
 mod junit;
 mod objects;
 mod options;
+pub mod remote;
 mod run;
 mod source;
 mod unpack;

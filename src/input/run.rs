@@ -13,6 +13,9 @@ pub struct Run {
     pub(crate) source: String,
     pub(crate) entries: Vec<Entry>,
     pub(crate) facts: Facts,
+    /// What its link tells, for when its files do not.
+    pub(crate) fallback_facts: Facts,
+    pub(crate) is_remote: bool,
 }
 
 pub struct Entry {
@@ -38,7 +41,13 @@ impl fmt::Debug for Run {
 impl Run {
     /// A run with no files yet. `source` names it in the report.
     pub fn new(source: impl Into<String>) -> Self {
-        Self { source: source.into(), entries: Vec::new(), facts: Facts::new() }
+        Self {
+            source: source.into(),
+            entries: Vec::new(),
+            facts: Facts::new(),
+            fallback_facts: Facts::new(),
+            is_remote: false,
+        }
     }
 
     /// The run made of these files, folders and archives.

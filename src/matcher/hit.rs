@@ -35,13 +35,7 @@ pub struct Hit {
 pub type Place = (StreamId, u64, u64, bool);
 
 impl Hit {
-    pub(super) fn new(
-        source: &Arc<Source>,
-        branch: usize,
-        text: &str,
-        found: Found,
-        keep_whole: bool,
-    ) -> Self {
+    pub fn new(source: &Arc<Source>, branch: usize, text: &str, found: Found, keep_whole: bool) -> Self {
         let context = if keep_whole { text.len() } else { CONTEXT_BYTES };
         let start = text.floor_char_boundary(found.span.start.saturating_sub(context));
         let end = text.ceil_char_boundary(found.span.end.min(found.span.start + context) + context);

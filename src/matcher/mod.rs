@@ -131,8 +131,7 @@ impl Matcher {
         let kept_bytes = Tallies::budgets(self.slots.len());
         let (inventory, scanners) =
             input::read(run.entries, options, || Scanner::new(self, &kept_bytes, options));
-        let mut facts = inventory.claims.facts();
-        facts.extend(run.facts);
+        let facts = run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
         let (tallies, crashes, costs) = Scanner::merged(scanners);
         Scan { inventory, facts, tallies, crashes, costs }
     }

@@ -57,7 +57,8 @@ pub fn widths(lengths: impl Iterator<Item = usize>, literals: usize) -> BTreeSet
 pub fn cost(literal: &Literal, literals: usize, sample: &Sample) -> u64 {
     let shape = Shape::for_length(literal.bytes.len(), literals);
     let seen: u64 = shape.grams(&literal.bytes, sample).map(|(count, _)| u64::from(count)).sum();
-    let for_another_pass = if sample.has(shape.width) && shape.stride > 1 { 0 } else { 1 << (40 - shape.width) };
+    let for_another_pass =
+        if sample.has(shape.width) && shape.stride > 1 { 0 } else { 1 << (40 - shape.width) };
     for_another_pass + 4 * seen / shape.stride as u64 + 8 * (8 - shape.width as u64)
 }
 
@@ -152,7 +153,8 @@ impl<'a> Pass<'a> {
         for ((literal, _), index) in literals.iter().zip(0..) {
             let bytes = &literal.bytes[..literal.bytes.len().min(LONGEST_SEARCHED)];
             entries.extend(shape.grams(bytes, sample).map(|(_, offset)| {
-                let probe_offset = if 2 * offset + shape.width < bytes.len() { bytes.len().saturating_sub(4) } else { 0 };
+                let probe_offset =
+                    if 2 * offset + shape.width < bytes.len() { bytes.len().saturating_sub(4) } else { 0 };
                 Entry {
                     hash: word(&bytes[offset..]).wrapping_mul(multiplier(shape.width)),
                     probe: word(&bytes[probe_offset..]) as u32,
@@ -234,8 +236,10 @@ impl<'a> Pass<'a> {
         let bucket = (hash >> self.bucket_shift) as usize;
         for entry in &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
             let start = position.wrapping_sub(entry.offset.into());
-            let probed = text.get(start.wrapping_add(entry.probe_offset.into())..).and_then(<[u8]>::first_chunk);
-            let passes_probe = probed.is_some_and(|bytes| u32::from_le_bytes(*bytes) | FOLD as u32 == entry.probe);
+            let probed =
+                text.get(start.wrapping_add(entry.probe_offset.into())..).and_then(<[u8]>::first_chunk);
+            let passes_probe =
+                probed.is_some_and(|bytes| u32::from_le_bytes(*bytes) | FOLD as u32 == entry.probe);
             // A literal of fewer than four bytes has no room for a probe.
             if (entry.hash == hash) & (passes_probe | (self.shape.stride == 1)) {
                 let (Literal { bytes, folded }, tag) = self.literals[entry.literal as usize];

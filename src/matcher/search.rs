@@ -40,7 +40,11 @@ impl PatternSet {
         };
         let routes: Vec<_> = patterns.iter().zip(0..).flat_map(routes_of).collect();
         // The first factor is the longest. A shorter one is chosen only if a pass of its kind runs anyway.
-        let longest = patterns.iter().flat_map(|pattern| &pattern.required).filter_map(|factors| factors.first()).flatten();
+        let longest = patterns
+            .iter()
+            .flat_map(|pattern| &pattern.required)
+            .filter_map(|factors| factors.first())
+            .flatten();
         let widths = prefilter::widths(longest.map(|literal| literal.bytes.len()), routes.len());
         let mut set = Self { routes, patterns, unfiltered: Vec::new(), widths };
         set.unfiltered =
@@ -112,7 +116,11 @@ impl<'t> Line<'t> {
     }
 
     fn holds(&self, (finder, folded): &(Finder, bool)) -> bool {
-        let bytes = if *folded { self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase()) } else { self.bytes };
+        let bytes = if *folded {
+            self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase())
+        } else {
+            self.bytes
+        };
         finder.find(bytes).is_some()
     }
 
@@ -129,7 +137,10 @@ type Finders<'a> = Box<[Vec<(Finder<'a>, bool)>]>;
 fn finders(alternative: &Alternative) -> Finders<'_> {
     // With one factor, the prefilter has found it.
     let to_confirm = if alternative.len() > 1 { &alternative[..] } else { &[] };
-    to_confirm.iter().map(|factor| factor.iter().map(|literal| (Finder::new(&literal.bytes), literal.folded)).collect()).collect()
+    to_confirm
+        .iter()
+        .map(|factor| factor.iter().map(|literal| (Finder::new(&literal.bytes), literal.folded)).collect())
+        .collect()
 }
 
 pub struct Searcher<'a> {
@@ -173,7 +184,8 @@ impl<'a> Searcher<'a> {
         if self.bytes_seen >= WORTH_LEARNING {
             // Few literals have little to gain from a large sample.
             let pieces_per_doubling = (self.set.routes.len() as u64 / 4).clamp(48, 512);
-            let spacing = (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 1 << 20).next_power_of_two();
+            let spacing =
+                (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 1 << 20).next_power_of_two();
             for start in
                 ((before.next_multiple_of(spacing) - before) as usize..text.len()).step_by(spacing as usize)
             {
@@ -236,8 +248,10 @@ impl<'a> Searcher<'a> {
             let timer = self.costs.get_mut(id).map(|cost| (cost, Instant::now()));
             let pattern = self.set.pattern(id);
             let is_match = (pattern.is_plain() && line.includes(block.text(), position)) || {
-                let factors = self.finders[route as usize].get_or_insert_with(|| finders(self.set.alternative(route)));
-                factors.iter().all(|factor| factor.iter().any(|literal| line.holds(literal))) && pattern.is_match_in(line.text(), line.searched())
+                let factors =
+                    self.finders[route as usize].get_or_insert_with(|| finders(self.set.alternative(route)));
+                factors.iter().all(|factor| factor.iter().any(|literal| line.holds(literal)))
+                    && pattern.is_match_in(line.text(), line.searched())
             };
             if is_match {
                 self.matched.push(id);

@@ -152,6 +152,13 @@ pub struct Finding {
     pub evidence: Vec<Evidence>,
 }
 
+impl Finding {
+    /// Whether it matched in a version that has the fix, or in a run that started after its bug was fixed.
+    pub(crate) fn has_come_back(&self) -> bool {
+        self.regression || self.bugs.iter().any(|bug| bug.fixed_before_run.is_some())
+    }
+}
+
 /// A line, test or object that a clause matched.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]

@@ -1,8 +1,13 @@
 //! Output formats. Each is drawn from the data that the JSON holds.
 
+pub mod authoring;
 pub mod bugs;
 pub mod diagnostics;
-mod github;
+pub mod github;
+pub mod history;
+pub mod html;
+pub mod junit;
+pub mod markdown;
 pub mod report;
 pub mod signature;
 mod terminal;
@@ -48,17 +53,64 @@ pub fn headline(report: &Report) -> String {
     }
 }
 
-/// One line of JSON. Characters that some terminals obey are escaped too, which JSON does not require.
+/// A must-gather's paths start with over a hundred characters that say nothing.
+pub fn last_parts(path: &str) -> String {
+    let starts = path.match_indices('/').map(|(at, _)| at).filter(|_| path.len() > 120);
+    starts
+        .into_iter()
+        .find(|at| path.len() - at <= 120)
+        .map_or(path.to_owned(), |at| format!("…{}", &path[at..]))
+}
+
+/// What the tracker says of a bug, in brackets; nothing if it is not in the database.
+pub fn bug_state(bug: &crate::BugRef) -> String {
+    let duplicate = bug.duplicate_of.iter().map(|original| format!("duplicate of {original}"));
+    let fixed = bug
+        .fixed_before_run
+        .iter()
+        .map(|time| format!("fixed {}, before this run started", time.split('T').next().unwrap_or(time)));
+    let parts: Vec<_> = duplicate.chain(bug.status.clone()).chain(fixed).collect();
+    if parts.is_empty() { String::new() } else { format!("[{}]", parts.join("; ")) }
+}
+
+/// An http(s) URL with nothing in it that could end a link or an attribute.
+pub fn safe_url(text: &str) -> Option<String> {
+    const ENDINGS: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'\'')
+        .add(b'<')
+        .add(b'>')
+        .add(b'(')
+        .add(b')')
+        .add(b'`')
+        .add(b'\\')
+        .add(b';');
+    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(percent_encoding::utf8_percent_encode(url.as_str(), ENDINGS).to_string())
+}
+
+/// Breaks what a CI runner would obey in a step's output: `::` at the start of a line, `##[` and `##vso[`.
+fn defused(text: &str) -> String {
+    let line = |line: &str| {
+        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() }
+    };
+    text.split_inclusive('\n')
+        .map(line)
+        .collect::<String>()
+        .replace("##[", "## [")
+        .replace("##vso[", "## vso[")
+}
+
+/// One line of JSON. It also escapes what terminals and CI runners obey, which JSON does not require.
 pub fn json(value: &impl serde::Serialize) -> String {
-    let json = serde_json::to_string(value).unwrap_or_default() + "\n";
-    let is_active = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
-    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_none() {
-        return json;
-    }
-    json.split_inclusive(is_active).fold(String::new(), |escaped, part| {
-        match part.chars().next_back().filter(|c| is_active(*c)) {
-            Some(c) => escaped + &part[..part.len() - c.len_utf8()] + &format!("\\u{:04x}", u32::from(c)),
-            None => escaped + part,
+    let mut json = serde_json::to_string(value).unwrap_or_default().replace("##", "#\\u0023") + "\n";
+    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some() {
+        for control in '\u{7f}'..='\u{9f}' {
+            if json.contains(control) {
+                json = json.replace(control, &format!("\\u{:04x}", u32::from(control)));
+            }
         }
-    })
+    }
+    json
 }

@@ -1,12 +1,16 @@
 //! A report for a terminal.
 
-use super::{Page, headline, style};
-use crate::model::{Finding, Kind, Report, Similar, Verdict};
+use std::time::Duration;
+
+use super::{Page, bug_state, headline, last_parts, style};
+use crate::model::{Finding, Kind, Problem, Report, Similar, Verdict};
 use crate::text::words::{byte_size, counted, one_line, shortened};
+use crate::triage::Profile;
 
 /// How many entries of a long list are shown, unless all are asked for.
 const FOLD_AFTER: usize = 10;
 const FEWEST_QUOTES: usize = 3;
+const COSTLIEST: usize = 10;
 
 pub fn text(report: &Report, verbose: bool) -> Page {
     let mut page = Page::default();
@@ -24,7 +28,12 @@ pub fn text(report: &Report, verbose: bool) -> Page {
         similar(page.heading("Similar bugs (suggestions, not labels)"), &report.similar);
     }
     minor_findings(&mut page, report, verbose);
-    folded(&mut page, "Problems", &report.problems.iter().collect::<Vec<_>>(), verbose, |page, problem| {
+    problems(&mut page, &report.problems, verbose);
+    page
+}
+
+pub fn problems(page: &mut Page, problems: &[Problem], verbose: bool) {
+    folded(page, "Problems", problems, verbose, |page, problem| {
         let place = if problem.message.starts_with(&problem.file) {
             String::new()
         } else {
@@ -32,7 +41,6 @@ pub fn text(report: &Report, verbose: bool) -> Page {
         };
         page.plain("  ").add(style::PLACE, place).plain(one_line(&problem.message)).end();
     });
-    page
 }
 
 pub fn summary(report: &Report) -> String {
@@ -89,8 +97,8 @@ pub fn causes(page: &mut Page, report: &Report, verbose: bool) {
 fn title(page: &mut Page, finding: &Finding, style: anstyle::Style) {
     page.plain("  ").add(style, &finding.signature).plain(format!(": {} ", finding.title));
     page.add(style::DIM, format!("({})", counted(finding.hits, "hit")));
-    if finding.regression {
-        page.add(style::BAD, " REGRESSION: this version should have the fix");
+    if finding.has_come_back() {
+        page.add(style::BAD, " REGRESSION: this should have been fixed");
     }
     page.end();
 }
@@ -100,13 +108,13 @@ fn in_full(page: &mut Page, finding: &Finding, verbose: bool) {
     for bug in &finding.bugs {
         let url =
             bug.url.as_ref().filter(|url| **url != bug.id).map_or(String::new(), |url| format!(" {url}"));
-        page.plain(format!("    Bug: {}{url}", bug.id)).end();
+        page.plain(format!("    Bug: {}{url} {}", bug.id, bug_state(bug)).trim_end()).end();
     }
     if let Some(workaround) = &finding.workaround {
         page.paragraph(4, &format!("Workaround: {workaround}"));
     }
     for evidence in if verbose { &finding.evidence } else { one_match(finding) } {
-        page.quote(4, &evidence.file, evidence.line, &evidence.text, &evidence.span);
+        page.evidence(4, evidence);
     }
 }
 
@@ -148,7 +156,7 @@ pub fn minor_findings(page: &mut Page, report: &Report, verbose: bool) {
         title(page, finding, style::WARNING);
         page.paragraph(4, finding.reason.as_deref().unwrap_or_default());
         for evidence in finding.evidence.iter().take(if verbose { usize::MAX } else { 1 }) {
-            page.quote(4, &evidence.file, evidence.line, &evidence.text, &evidence.span);
+            page.evidence(4, evidence);
         }
     });
     for (kind, heading) in [(Kind::Symptom, "Symptoms"), (Kind::Noise, "Noise")] {
@@ -165,11 +173,26 @@ pub fn minor_findings(page: &mut Page, report: &Report, verbose: bool) {
     }
 }
 
-/// A must-gather's paths start with over a hundred characters that say nothing.
-fn last_parts(path: &str) -> String {
-    let starts = path.match_indices('/').map(|(at, _)| at).filter(|_| path.len() > 120);
-    starts
-        .into_iter()
-        .find(|at| path.len() - at <= 120)
-        .map_or(path.to_owned(), |at| format!("…{}", &path[at..]))
+/// What `scan --stats` prints.
+pub fn profile(report: &Report, profile: &Profile, loading: Duration) -> Page {
+    let milliseconds = |time: &Duration| format!("{:8.1} ms", time.as_secs_f64() * 1e3);
+    let speed = byte_size((report.run.bytes as f64 / profile.elapsed.as_secs_f64()) as u64);
+    let mut page = Page::default();
+    page.heading(format!(
+        "{} in {}, at {speed}/s",
+        byte_size(report.run.bytes),
+        counted(report.run.files, "file")
+    ));
+    let stages = [("load signatures", loading)].into_iter().chain(profile.stages.iter().copied());
+    page.table(
+        &["STAGE", "TIME, ALL THREADS"],
+        &stages.map(|(stage, time)| vec![stage.to_owned(), milliseconds(&time)]).collect::<Vec<_>>(),
+    );
+    let costliest = profile
+        .signatures
+        .iter()
+        .take(COSTLIEST)
+        .map(|(id, lines, time)| vec![id.clone(), lines.to_string(), milliseconds(time)]);
+    page.end().table(&["COSTLIEST SIGNATURES", "LINES TRIED", "TIME"], &costliest.collect::<Vec<_>>());
+    page
 }

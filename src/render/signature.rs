@@ -14,7 +14,7 @@ pub fn list(signatures: &[&Signature]) -> Page {
 
 /// The output is itself a signature file, so it can be saved and edited.
 pub fn show(signature: &Signature) -> Page {
-    let mut page = Page::default();
+    let mut page = Page { is_verbatim: true, ..Page::default() };
     page.line(
         style::DIM,
         format!("# {}{}", signature.file.name, if signature.file.builtin { " (built in)" } else { "" }),

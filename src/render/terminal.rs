@@ -25,6 +25,8 @@ pub mod style {
 #[derive(Default)]
 pub struct Page {
     pub text: String,
+    /// Whether the text is a file to be saved, which nothing may alter.
+    pub is_verbatim: bool,
 }
 
 impl Page {
@@ -33,8 +35,17 @@ impl Page {
         self
     }
 
+    pub fn styled(&self) -> String {
+        if self.is_verbatim { self.text.clone() } else { super::defused(&self.text) }
+    }
+
     pub fn unstyled(&self) -> String {
-        anstream::adapter::strip_str(&self.text).to_string()
+        Self { text: anstream::adapter::strip_str(&self.text).to_string(), ..*self }.styled()
+    }
+
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.text += &other.text;
+        self
     }
 
     pub fn plain(&mut self, text: impl AsRef<str>) -> &mut Self {
@@ -82,6 +93,10 @@ impl Page {
         let [before, matched, after] = super::around(text, span, QUOTE_CHARACTERS);
         self.plain(" ".repeat(indent)).line(style::PLACE, format!("{file}:{line}"));
         self.plain(" ".repeat(indent + 2)).plain(before).add(style::BAD, matched).plain(after).end()
+    }
+
+    pub fn evidence(&mut self, indent: usize, evidence: &crate::Evidence) -> &mut Self {
+        self.quote(indent, &evidence.file, evidence.line, &evidence.text, &evidence.span)
     }
 
     /// Aligned columns under a dim header. The last column is not padded.

@@ -94,6 +94,17 @@ impl Catalog {
         signatures
     }
 
+    /// The catalog of just this signature.
+    pub(crate) fn only(mut self, id: &str) -> Result<Self, Error> {
+        self.get(id)?;
+        let mut only = Self::new();
+        self.signatures
+            .drain(..)
+            .filter(|signature| signature.id == id)
+            .for_each(|signature| only.insert(signature));
+        Ok(only)
+    }
+
     pub(crate) fn get(&self, id: &str) -> Result<&Signature, Error> {
         self.positions.get(id).map(|&position| &self.signatures[position]).ok_or_else(|| {
             let closest = crate::text::words::closest(

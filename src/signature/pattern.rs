@@ -82,6 +82,10 @@ impl Pattern {
         })
     }
 
+    pub fn ignoring_case(&self) -> Option<Self> {
+        Self::new(&self.source, true, self.is_text).ok()
+    }
+
     /// Whether finding `source` byte for byte is all there is to do.
     pub fn is_plain(&self) -> bool {
         self.is_text && matches!(self.compiled.get(), Some(None))

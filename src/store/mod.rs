@@ -1,6 +1,7 @@
 //! The SQLite database: the truth for bugs and recorded runs.
 
 pub mod bugs;
+pub mod history;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,7 +15,8 @@ const FILE_NAME: &str = "bugsig.sqlite";
 /// How long a writer waits for another, unless `BUGSIG_LOCK_TIMEOUT` says otherwise.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 /// A released migration never changes; add one instead.
-const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1-bugs.sql"))];
+const MIGRATIONS: &[M] =
+    &[M::up(include_str!("migrations/1-bugs.sql")), M::up(include_str!("migrations/2-history.sql"))];
 
 pub struct Store {
     connection: Connection,

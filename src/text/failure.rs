@@ -19,7 +19,20 @@ pub const CRASHES: [&str; 13] = [
 ];
 
 /// Lines that only say that something else failed.
-const WRAP_UPS: [&str; 18] = [
+const WRAP_UPS: &[&str] = &[
+    "error: could not compile",
+    "aborting due to",
+    "test result: failed",
+    "--- fail",
+    "fail\t",
+    "build failure",
+    "build failed",
+    "compilation terminated",
+    "[help 1]",
+    "re-run maven",
+    "to see the full stack trace",
+    "short test summary",
+    " failed in ",
     "process completed with exit code",
     "job failed: exit",
     "job failed: command terminated",
@@ -93,8 +106,7 @@ pub fn severity(line: &str) -> u8 {
     let is_shell_trace = line.starts_with('+') && line.trim_start_matches('+').starts_with(' ');
     if is_shell_trace || has(&HARMLESS) || !(shouts || has(&GRAVE) || has(&TROUBLE)) {
         0
-    } else if has(&WRAP_UPS) || matches!(klog_level, b'I' | b'W') || line.split_whitespace().nth(1).is_none()
-    {
+    } else if has(WRAP_UPS) || matches!(klog_level, b'I' | b'W') || line.split_whitespace().nth(1).is_none() {
         1
     } else if shouts || has(&GRAVE) {
         GRAVEST
@@ -115,6 +127,13 @@ pub fn gravest<T>(lines: impl IntoIterator<Item = T>, text: impl Fn(&T) -> &str,
     }
     chosen.reverse();
     chosen
+}
+
+/// The line of a test's failure text that best says what went wrong: the first of the gravest.
+pub fn key_line(message: &str) -> &str {
+    let lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    // A wrap-up says less than a line with no alarming word at all.
+    lines.min_by_key(|line| std::cmp::Reverse([1, 0, 2, 3][usize::from(severity(line))])).unwrap_or_default()
 }
 
 #[cfg(test)]

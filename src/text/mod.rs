@@ -6,6 +6,7 @@ pub mod failure;
 pub mod line;
 pub mod mask;
 pub mod records;
+pub mod shape;
 pub mod time;
 pub mod words;
 pub mod xml;

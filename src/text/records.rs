@@ -30,7 +30,8 @@ pub fn survey(text: &[u8]) -> Survey {
     };
     // Each mark is told by its last byte and two before it: `s.d....P`, and `Z....+` after a digit.
     let is_split = |first: u8, middle: u8, last: u8| {
-        ((last == b'P') & (middle == b'd') & (first == b's')) | ((last == b'+') & (middle == b'Z') & (first <= b'9'))
+        ((last == b'P') & (middle == b'd') & (first == b's'))
+            | ((last == b'+') & (middle == b'Z') & (first <= b'9'))
     };
     const REACH: usize = 7;
     let head = text.len().min(REACH);

@@ -155,6 +155,17 @@ pub fn duration(text: &str) -> Option<SignedDuration> {
     span.to_duration(SpanRelativeTo::days_are_24_hours()).ok().filter(|duration| !duration.is_negative())
 }
 
+/// A date with a time, a date alone, or seconds since the epoch.
+pub fn moment(text: &str) -> Option<Timestamp> {
+    let epoch = || Timestamp::from_second(text.parse().ok().filter(|seconds| *seconds > 100_000_000)?).ok();
+    dated(text.as_bytes()).or_else(|| dated(format!("{text} 00:00:00").as_bytes())).or_else(epoch)
+}
+
+/// A moment, or an age such as `14d`.
+pub fn past(text: &str, now: Timestamp) -> Option<Timestamp> {
+    moment(text).or_else(|| now.checked_sub(duration(text)?).ok())
+}
+
 /// A line's own timestamp, in any of the dialects.
 pub fn in_line(line: &[u8]) -> Option<Stamp> {
     let dated_early = || {

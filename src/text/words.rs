@@ -10,6 +10,16 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
 }
 
+/// `12%`, or `-` of nothing.
+pub fn share(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole as f64 {
+        _ if whole == 0 => "-".to_owned(),
+        percent if part > 0 && percent < 1.0 => "<1%".to_owned(),
+        percent if part < whole && percent > 99.0 => ">99%".to_owned(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
 pub fn byte_size(bytes: u64) -> String {
     match [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")].into_iter().find(|(scale, _)| bytes as f64 >= *scale) {
         Some((scale, unit)) => format!("{:.1} {unit}", bytes as f64 / scale),

@@ -22,6 +22,7 @@ pub struct Triage {
 /// Where the time of a scan went. Times of the first three stages are summed over threads.
 #[derive(Default)]
 pub struct Profile {
+    pub elapsed: Duration,
     pub stages: Vec<(&'static str, Duration)>,
     /// Each signature's id, the lines that it was tried on and its time, the costliest first.
     pub signatures: Vec<(String, u64, Duration)>,
@@ -59,7 +60,7 @@ impl Triage {
     }
 
     pub(crate) fn scan_with(&self, run: Run, options: &Options) -> Result<(Report, Profile), Error> {
-        let source = run.source.clone();
+        let (source, began) = (run.source.clone(), Instant::now());
         let scan = self.read(run, options)?;
         let joining = Instant::now();
         let mut costs = self.matcher.costs(&scan);
@@ -99,7 +100,7 @@ impl Triage {
         let mut signatures: Vec<_> =
             named.map(|(signature, (lines, time))| (signature.id.clone(), lines, time)).collect();
         signatures.sort_by_key(|(.., time)| std::cmp::Reverse(*time));
-        Ok((report, Profile { stages, signatures }))
+        Ok((report, Profile { elapsed: began.elapsed(), stages, signatures }))
     }
 
     fn report(

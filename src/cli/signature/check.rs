@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use crate::authoring::check::check;
-use crate::cli::args::{Common, Reading};
+use crate::cli::args::Common;
+use crate::cli::runs::Reading;
 use crate::cli::{Ending, output};
 use crate::render::diagnostics;
 use crate::signature::Severity;

@@ -1,5 +1,8 @@
+mod backtest;
 mod check;
+mod explain;
 mod import;
+mod new;
 
 use serde_json::json;
 
@@ -29,7 +32,10 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    New(new::Args),
     Check(check::Args),
+    Explain(explain::Args),
+    Backtest(backtest::Args),
     Import(import::Args),
     /// Print the JSON Schema of a signature file
     Schema,
@@ -51,6 +57,9 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
             output::result(format, &signature.to_json(), || render::signature::show(signature))?;
         }
         Command::Check(args) => return check::run(args),
+        Command::New(args) => return new::run(args),
+        Command::Explain(args) => return explain::run(args),
+        Command::Backtest(args) => return backtest::run(args),
         Command::Import(args) => return import::run(args),
         Command::Schema => output::raw(&format!("{:#}\n", crate::authoring::schema::signature()))?,
     }

@@ -42,6 +42,8 @@ pub struct Decision<'a> {
     pub streams: Vec<(StreamId, u64)>,
     /// Whether the step limit ended the search, so that `hits` may be too low.
     pub is_cut_short: bool,
+    /// The clause that the reason of an inconclusive verdict is about.
+    pub undecided_clause: Option<usize>,
     /// For a clause that has hits and fails: the one that came closest, and what is wrong with it.
     pub near_miss: Option<(&'a Hit, String)>,
 }
@@ -54,6 +56,7 @@ impl Decision<'_> {
             evidence: Vec::new(),
             streams: Vec::new(),
             is_cut_short: false,
+            undecided_clause: None,
             near_miss: None,
         }
     }
@@ -95,14 +98,16 @@ pub fn decide<'a>(
         Search::run(&table, Mode::Possible, if certain.is_cut_short { 0 } else { options.max_steps });
     let undecided = |reason: String| Decision {
         hits: tallies[0].count,
+        undecided_clause: Some(0),
         evidence: tallies[0].first.iter().map(|hit| (0, hit)).collect(),
         ..Decision::without_hits(Verdict::Inconclusive(reason))
     };
     match (&possible.doubt, possible.is_cut_short) {
-        (Some(reason), _) if tallies[0].overflowed => undecided(reason.clone()),
-        (Some(reason), _) => {
-            gather(&table, Verdict::Inconclusive(reason.clone()), &possible.marks, &possible.witness, false)
-        }
+        (Some((_, reason)), _) if tallies[0].overflowed => undecided(reason.clone()),
+        (Some((clause, reason)), _) => Decision {
+            undecided_clause: Some(*clause),
+            ..gather(&table, Verdict::Inconclusive(reason.clone()), &possible.marks, &possible.witness, false)
+        },
         (None, true) => undecided(format!(
             "joining its hits takes more than {} steps; add `same`, `within` or `files`, or raise --max-steps",
             options.max_steps

@@ -31,8 +31,8 @@ pub struct Search<'t, 'a> {
     pub marks: Vec<Vec<bool>>,
     /// The first match.
     pub witness: Vec<Option<usize>>,
-    /// The earliest doubt about the first match.
-    pub doubt: Option<String>,
+    /// The earliest doubt about the first match, with its clause.
+    pub doubt: Option<(usize, String)>,
     is_doubt_settled: bool,
     /// The furthest clause that failed, with the hits chosen before it.
     pub furthest: (usize, Vec<Option<usize>>),
@@ -119,7 +119,7 @@ impl<'t, 'a> Search<'t, 'a> {
         let holds = self.solve(chosen);
         chosen.pop();
         if holds && self.mode == Mode::Possible && !self.is_doubt_settled {
-            self.doubt = doubt().or(self.doubt.take());
+            self.doubt = doubt().map(|reason| (chosen.len(), reason)).or(self.doubt.take());
             self.is_doubt_settled = chosen.is_empty();
         }
         holds

@@ -49,7 +49,7 @@ impl<'a> Table<'a> {
         keys.sort_unstable();
         keys.dedup();
         let dated = |hit: &Hit| if let Some(Stamp::Dated(time)) = hit.stamp { Some(time) } else { None };
-        let started = scan.facts.get("started").and_then(|text| time::dated(text.as_bytes()));
+        let started = scan.facts.get("started").and_then(|text| time::moment(text));
         let run_time =
             started.or_else(|| tallies.iter().flat_map(|tally| &tally.kept).filter_map(dated).max());
         let mut table = Self {

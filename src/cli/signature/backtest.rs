@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use serde_json::json;
+
+use crate::authoring::backtest::Backtest;
+use crate::cli::args::{Common, Format};
+use crate::cli::runs::{Reading, Selection};
+use crate::cli::{Ending, output};
+use crate::{Catalog, Triage, render};
+
+/// Count the failing and passing runs that a signature matches
+#[derive(clap::Args)]
+#[command(
+    override_usage = "bugsig signature backtest [OPTIONS] <ID | --regex PATTERN> <RUN>...",
+    after_help = "\
+Examples:
+  bugsig signature backtest stale-lease runs/* -s signatures/
+  bugsig signature backtest --regex 'lease \\d+ is stale' gs://bucket/logs/nightly --last 50"
+)]
+pub struct Args {
+    /// The signature's id, unless --regex is given; then the runs, each a path or a link
+    #[arg(required = true, value_name = "ID_AND_RUNS")]
+    arguments: Vec<PathBuf>,
+    /// Try this regex instead of a signature
+    #[arg(long, value_name = "PATTERN")]
+    regex: Option<String>,
+    /// How to print the counts
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Ending> {
+    let (name, catalog, runs) = match &args.regex {
+        Some(regex) => (regex.clone(), catalog_of(regex)?, &args.arguments[..]),
+        None => {
+            let id = args.arguments[0].to_string_lossy().into_owned();
+            let catalog = args.common.catalog()?.only(&id)?;
+            (id, catalog, &args.arguments[1..])
+        }
+    };
+    ensure!(!runs.is_empty(), "name the runs after the signature's id");
+    let triage = Triage::with_options(catalog, args.reading.options(&args.common));
+    let mut backtest = Backtest::new(&name);
+    let ending = args.reading.scan_each(&triage, &args.selection.runs(runs, &args.reading)?, |report, _| {
+        backtest.add(report);
+        Ok(())
+    });
+    output::result(args.format, &backtest, || render::authoring::backtest(&backtest))?;
+    backtest.warning.iter().for_each(output::warning);
+    ending.map(|()| Ending::Done)
+}
+
+fn catalog_of(regex: &str) -> anyhow::Result<Catalog> {
+    let mut catalog = Catalog::new();
+    let signature =
+        json!({"id": "regex", "title": "--regex", "kind": "symptom", "match": [{"regex": regex}]});
+    catalog.add_yaml("--regex", &crate::text::yaml_writer::document(&signature));
+    match catalog.errors.first() {
+        Some(error) => anyhow::bail!("--regex: {}", error.message),
+        None => Ok(catalog),
+    }
+}

@@ -1,0 +1,133 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use serde_json::json;
+
+use crate::authoring::draft::{self, Choice, Draft};
+use crate::authoring::{check, schema};
+use crate::cli::args::{self, Common, Format};
+use crate::cli::runs::Reading;
+use crate::cli::{Ending, output};
+use crate::model::{Kind, REPORT_SCHEMA, Status};
+use crate::render::{Page, style};
+use crate::signature::is_valid_id;
+use crate::{Catalog, Triage};
+
+const SHARED_SCHEMA: &str = "docs/schemas/signature.json";
+const OWN_SCHEMA: &str = ".signature.schema.json";
+
+/// Draft a signature from the failure in a log, a JUnit file or a run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bugsig signature new stale-lease --from build-log.txt --out signatures/
+  bugsig signature new stale-lease --from run-42/ --file install.log --line 310 --out signatures/")]
+pub struct Args {
+    /// The new signature's id: lower-case letters, digits and -
+    id: String,
+    /// A log, a JUnit file, a run's folder or link, or - for standard input
+    #[arg(long, value_name = "PATH")]
+    from: PathBuf,
+    /// The folder for ID.yaml
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    /// Use this line; in a JUnit file, the test case on it
+    #[arg(long, value_name = "N")]
+    line: Option<u64>,
+    /// Look only in the file of the run whose path ends with this
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+    /// The signature's title [default: the message]
+    #[arg(long)]
+    title: Option<String>,
+    /// What a match means: cause, symptom or noise
+    #[arg(long, default_value = "cause", value_parser = args::kind)]
+    kind: Kind,
+    /// A bug that it identifies
+    #[arg(long = "bug", value_name = "ID")]
+    bugs: Vec<String>,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Ending> {
+    ensure!(is_valid_id(&args.id), "`{}` is not a valid id; use lower-case letters, digits and `-`", args.id);
+    let path = args.out.join(format!("{}.yaml", args.id));
+    ensure!(!path.exists(), "{} exists already; choose another id, or edit that file", path.display());
+    let mut catalog = args.common.catalog()?;
+    if args.out.is_dir() && args.out != Path::new(".") {
+        catalog.add_path(&args.out)?;
+    }
+    let triage = Triage::with_options(catalog, args.reading.options(&args.common));
+    let run = args.reading.repeatable(std::slice::from_ref(&args.from))?;
+    let report = triage.scan(run()?)?;
+    let failure =
+        draft::find_failure(&report, run()?, &Choice { file: args.file, line: args.line }, &triage.options)?;
+    let shared_schema = shared_schema(&args.out);
+    let schema = shared_schema.as_deref().unwrap_or(OWN_SCHEMA);
+    let yaml =
+        Draft { id: &args.id, title: args.title.as_deref(), kind: args.kind, bugs: &args.bugs, schema }
+            .yaml(&failure)?;
+
+    let mut drafted = Catalog::new();
+    drafted.add_yaml(&path.to_string_lossy(), &yaml);
+    if let Some(error) = drafted.errors.first() {
+        bail!("the draft would not load: {}; {}", error.message, error.help.as_deref().unwrap_or_default());
+    }
+    fs::create_dir_all(&args.out)
+        .and_then(|()| fs::File::create_new(&path)?.write_all(yaml.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    if shared_schema.is_none() && !args.out.join(OWN_SCHEMA).exists() {
+        fs::write(args.out.join(OWN_SCHEMA), format!("{:#}\n", schema::signature()))
+            .context("cannot write the schema")?;
+    }
+
+    let mut warnings: Vec<_> =
+        report.problems.iter().map(|problem| format!("{}: {}", problem.file, problem.message)).collect();
+    warnings.extend(
+        triage
+            .catalog()
+            .get(&args.id)
+            .map(|other| format!("{} has the id `{}` too", other.file.name, args.id)),
+    );
+    for finding in report.findings.iter().filter(|finding| finding.status == Status::Matched) {
+        if finding.kind == Kind::Cause
+            || finding.evidence.iter().any(|hit| hit.file == failure.file && hit.line == failure.line)
+        {
+            warnings.push(format!(
+                "the {} `{}` already matches this run: {}",
+                finding.kind, finding.signature, finding.title
+            ));
+        }
+    }
+    warnings
+        .extend(check::check(&Triage::new(drafted), Vec::new())?.diagnostics.iter().map(ToString::to_string));
+    warnings.iter().for_each(output::warning);
+    let summary = json!({"schema": REPORT_SCHEMA, "path": path, "file": failure.file, "line": failure.line, "yaml": yaml, "warnings": warnings});
+    output::result(args.format, &summary, || {
+        let mut page = Page::default();
+        page.line(style::BOLD, format!("Drafted {} from {}:{}", path.display(), failure.file, failure.line))
+            .end();
+        yaml.lines().skip(1).for_each(|line| _ = page.plain(line).end());
+        page.end().plain("Give it a title, a workaround and a true look-alike, then run:").end();
+        page.plain(format!("  bugsig signature check --strict {}", path.display())).end();
+        page
+    })?;
+    Ok(Ending::Done)
+}
+
+/// The way from `folder` to the schema of a repository that keeps one.
+fn shared_schema(folder: &Path) -> Option<String> {
+    let levels = std::path::absolute(folder)
+        .ok()?
+        .ancestors()
+        .position(|ancestor| ancestor.join(SHARED_SCHEMA).exists())?;
+    Some("../".repeat(levels) + SHARED_SCHEMA)
+}

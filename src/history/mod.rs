@@ -1,0 +1,154 @@
+//! What recorded runs show over time: statistics, and clusters of unknown failures.
+
+pub mod stats;
+pub mod unknown;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::Error;
+use crate::model::{REPORT_SCHEMA, Report, Verdict};
+use crate::store::Store;
+use crate::store::history::{self, Failure, Filter, NewRun, StoredRun};
+use crate::text::{encoding, time};
+
+#[derive(Default, Serialize)]
+pub struct Recorded {
+    pub schema: u32,
+    pub added: u64,
+    pub replaced: u64,
+    pub ids: Vec<i64>,
+}
+
+/// Stores all of the reports, or none.
+pub fn record(
+    store: &mut Store,
+    reports: impl IntoIterator<Item = Result<Report, Error>>,
+) -> Result<Recorded, Error> {
+    store.write(|database| {
+        let mut recorded = Recorded { schema: REPORT_SCHEMA, ..Recorded::default() };
+        for report in reports {
+            let report = report?;
+            let source = absolute(&report.run.source);
+            let started = report.run.facts.get("started").and_then(|text| time::moment(text));
+            let run = NewRun {
+                identity: &identity(&report, &source),
+                source: &source,
+                started,
+                report: &report,
+                failures: &failures(&report),
+            };
+            let (id, is_replacement) = history::put(database, &run)?;
+            *if is_replacement { &mut recorded.replaced } else { &mut recorded.added } += 1;
+            recorded.ids.push(id);
+        }
+        Ok(recorded)
+    })
+}
+
+fn absolute(source: &str) -> String {
+    let is_path = source != "-" && !source.contains("://");
+    let resolved = || {
+        std::path::absolute(Path::new(source))
+            .ok()
+            .map(|path| path.components().collect::<std::path::PathBuf>())
+    };
+    is_path.then(resolved).flatten().map_or(source.to_owned(), |path| path.to_string_lossy().into_owned())
+}
+
+/// Standard input has no name, so such a run is known by its report.
+fn identity(report: &Report, source: &str) -> String {
+    match report.run.facts.get("url") {
+        Some(url) => url.trim_end_matches('/').to_owned(),
+        None if source == "-" => {
+            let content =
+                serde_json::to_vec(&(&report.run, &report.tests, &report.unexplained, &report.labels))
+                    .unwrap_or_default();
+            // FNV-1a, which unlike the standard hasher is the same in every version.
+            format!(
+                "-{:016x}",
+                content.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte))
+                    .wrapping_mul(0x0100_0000_01b3))
+            )
+        }
+        None => source.to_owned(),
+    }
+}
+
+/// The unexplained tests, else the log's last grave line, else the steps that failed.
+fn failures(report: &Report) -> Vec<Failure> {
+    let of_test = |test: &crate::FailedTest| Failure {
+        test: Some(test.name.clone()),
+        file: test.file.clone(),
+        line: test.line,
+        text: test.message.clone(),
+    };
+    let of_log = || {
+        report.unexplained.last().map(|line| Failure {
+            test: None,
+            file: line.file.clone(),
+            line: line.line,
+            text: line.text.clone(),
+        })
+    };
+    match (report.verdict, report.tests.unexplained().map(of_test).collect::<Vec<_>>()) {
+        (Verdict::Passed | Verdict::Known, _) => Vec::new(),
+        (_, tests) if !tests.is_empty() => tests,
+        _ => of_log()
+            .or_else(|| report.tests.failures.iter().find(|test| test.explained_by.is_empty()).map(of_test))
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// The reports in a file: one, one on each line, or a JSON array of them.
+pub fn parse_reports(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
+    let invalid =
+        |line: usize, what: String| Error::Invalid(format!("{name}:{line}: {what}; nothing was recorded"));
+    let text = encoding::decode(bytes).map_err(|line| invalid(line, "the file is not UTF-8".into()))?;
+    let not_a_report = |error: serde_json::Error| {
+        invalid(error.line(), format!("this is not a report of `bugsig scan --format json` ({error})"))
+    };
+    #[derive(serde::Deserialize)]
+    struct Version {
+        schema: u32,
+    }
+    let versions = serde_json::Deserializer::from_str(&text).into_iter::<Version>().map_while(Result::ok);
+    if let Some(newest) =
+        versions.map(|version| version.schema).max().filter(|schema| *schema > REPORT_SCHEMA)
+    {
+        return Err(invalid(
+            1,
+            format!(
+                "a report has schema {newest}, and this bugsig reads up to {REPORT_SCHEMA}; upgrade bugsig"
+            ),
+        ));
+    }
+    match text.trim_start().starts_with('[') {
+        true => serde_json::from_str(&text).map_err(not_a_report),
+        false => serde_json::Deserializer::from_str(&text)
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(not_a_report),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    schema: u32,
+    /// How many runs the filter selects.
+    pub total: u64,
+    pub runs: Vec<StoredRun>,
+}
+
+/// With no database there are no runs.
+pub fn list(store: Option<&Store>, filter: &Filter, skip: usize, limit: usize) -> Result<Listing, Error> {
+    let read = |store: &Store| {
+        store.read(|database| {
+            Ok((history::count(database, filter)?, history::runs(database, filter, skip, limit)?))
+        })
+    };
+    let (total, runs) = store.map(read).transpose()?.unwrap_or_default();
+    Ok(Listing { schema: REPORT_SCHEMA, total, runs })
+}

@@ -1,0 +1,74 @@
+//! A report as HTML: a fragment for the server, or one self-contained page.
+
+use std::fmt;
+
+use askama::Template;
+
+use crate::model::{Evidence, Finding, Kind, Report};
+use crate::text::words::inert;
+
+pub const STYLE: &str = include_str!("../../templates/style.css");
+const QUOTE_CHARACTERS: usize = 420;
+
+/// Escapes text so that it stays text even if it is decoded twice, as Spyglass's HTML lens does.
+///
+/// After the first decoding `&lt;<wbr>script>` is `<<wbr>script>`, which starts no tag. The `<wbr>`
+/// shows nothing and is not copied. This suits element content only, never an attribute.
+#[derive(Clone, Copy)]
+pub struct Lens;
+
+impl askama::filters::Escaper for Lens {
+    fn write_escaped_str<W: fmt::Write>(&self, mut output: W, text: &str) -> fmt::Result {
+        // `inert` leaves no NUL, so one can stand for the tag until the end.
+        let text = inert(&text.replace('\n', " ")).replace('&', "&amp;\0");
+        let text =
+            text.replace('<', "&lt;\0").replace('>', "&gt;").replace("##", "#\0#").replace("::", ":\0:");
+        output.write_str(&text.replace('\0', "<wbr>"))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "report.lens")]
+struct Fragment<'a> {
+    report: &'a Report,
+    /// Whether signatures link to the server's pages.
+    is_served: bool,
+}
+
+impl Fragment<'_> {
+    fn groups(&self) -> [(&'static str, Vec<&Finding>); 3] {
+        let of = |kind| self.report.matched(kind).collect();
+        [
+            ("Cannot tell", self.report.inconclusive().collect()),
+            ("Symptoms", of(Kind::Symptom)),
+            ("Noise", of(Kind::Noise)),
+        ]
+    }
+}
+
+pub fn parts(evidence: &Evidence) -> [String; 3] {
+    super::around(&evidence.text, &evidence.span, QUOTE_CHARACTERS)
+}
+
+/// The `href` attribute for an http(s) link, and nothing for any other.
+pub fn href(url: &Option<String>) -> String {
+    url.as_deref().and_then(super::safe_url).map_or(String::new(), |url| {
+        format!(" href=\"{}\" rel=\"noreferrer\" target=\"_blank\"", url.replace('&', "&amp;"))
+    })
+}
+
+pub fn fragment(report: &Report, is_served: bool) -> String {
+    Fragment { report, is_served }.to_string()
+}
+
+pub fn reports(reports: &[Report]) -> String {
+    let title = match reports {
+        [only] => format!("bugsig: {}", only.verdict),
+        _ => format!("bugsig: {} runs", reports.len()),
+    };
+    let body: String = reports.iter().map(|report| fragment(report, false)).collect();
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n{body}</main>\n</body>\n</html>\n"
+    )
+}
