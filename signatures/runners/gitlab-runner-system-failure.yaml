@@ -1,0 +1,34 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: gitlab-runner-system-failure
+title: A GitLab runner failed for a reason outside the job's script
+kind: cause
+labels: runner
+priority: -5
+retry: true
+description: >-
+  The runner could not prepare or keep the job's environment, for example because its pod was never
+  scheduled or was deleted. Failures that name a permission, a secret, a certificate, an invalid setting or
+  a missing image are left out, since they come back on every run.
+workaround: >-
+  Run the job again, or let GitLab do so with `retry:when: runner_system_failure`. If pods are slow to
+  start, raise the runner's `poll_timeout`.
+references:
+  - https://docs.gitlab.com/runner/executors/kubernetes/troubleshooting
+  - https://gitlab.com/gitlab-org/gitlab/-/issues/264382
+match:
+  - regex: '^ERROR: Job failed \(system failure\):'
+  - not:
+      regex: 'Job failed \(system failure\): .*(?:forbidden|[Uu]nauthorized|denied|x509: |[Nn]o such image|manifest unknown|is invalid|resolving secrets)'
+      same: [file, line]
+examples:
+  - name: the pod never starts
+    expect: match
+    origin: real
+    log: |
+      ERROR: Job failed (system failure): prepare environment: timed out waiting for pod to start.
+  - name: a failed script, and a runner that lacks a permission
+    expect: no-match
+    origin: built
+    log: |
+      ERROR: Job failed: exit code 1
+      ERROR: Job failed (system failure): secrets is forbidden: User "system:serviceaccount:gitlab:default" cannot create resource "secrets"

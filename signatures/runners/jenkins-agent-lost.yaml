@@ -1,0 +1,41 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: jenkins-agent-lost
+title: Jenkins lost the agent that ran the build
+kind: cause
+labels: runner
+retry: true
+description: >-
+  The agent was removed, or its connection to the controller closed, while a step was running. Reclaimed
+  spot machines, evicted pods and killed agent processes all end this way.
+workaround: >-
+  Run the build again, or wrap the stage in `retry` with the `agent()` condition. If it recurs, read the
+  agent's own log and check its memory.
+references:
+  - https://github.com/jenkinsci/workflow-durable-task-step-plugin/pull/104
+  - https://github.com/nodejs/build/issues/4404
+  - https://github.com/jenkinsci/docker-plugin/issues/357
+match:
+  - any:
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:ERROR: )?Agent was removed$'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:Agent|Slave) went offline during the build'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:Caused: )?[\w.]+Exception: Unable to create live FilePath for '
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:Caused: |FATAL: )java\.io\.IOException: Backing channel ''.*'' is disconnected'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:Caused: |FATAL: )hudson\.remoting\.ChannelClosedException'
+examples:
+  - name: the connection breaks
+    expect: match
+    origin: real
+    log: |
+      Slave went offline during the build
+      ERROR: Connection was broken: java.io.IOException: Unexpected termination of the channel
+  - name: a pipeline's agent is deleted
+    expect: match
+    origin: built
+    log: |
+      [2024-03-02T10:00:00.000Z] Agent was removed
+      Finished: ABORTED
+  - name: a pipeline waits for its agent to come back
+    expect: no-match
+    origin: built
+    log: |
+      Cannot contact linux-7: hudson.remoting.ChannelClosedException: Channel "unknown": Remote call on linux-7 failed.

@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: job-timed-out
+title: The CI system stopped a job or step at its time limit
+kind: cause
+labels: timeout
+priority: -10
+description: >-
+  The job ran, or stayed silent, for longer than it is allowed to. This says how the run ended and not what
+  hung, so any other cause in the run ranks above it.
+workaround: >-
+  Read the last output before the limit and compare step times with a passing run. Raise the limit only if
+  the work has really grown.
+references: https://github.com/lowlighter/metrics/issues/731
+match:
+  - any:
+      - regex: '^(?:##\[error\]|Error: +)?The job .*(?:has exceeded the maximum execution|ran longer than the maximum) time of \d'
+      - regex: '^(?:##\[error\]|Error: +)?The action .*has timed out after \d+ minutes'
+      - regex: '^ERROR: Job failed: execution took longer than \d'
+      - regex: '^(?:#\d+ )?[\d:. ]*Build timed out \(after \d+ minutes\)\. Marking the build as'
+      - regex: '^(?:#\d+ )?[\d:. ]*Cancelling nested steps due to timeout'
+      - regex: '^Too long with no output \(exceeded \d'
+      - regex: '^\{"component":"entrypoint",.*"msg":"Process did not finish before \w+ timeout'
+examples:
+  - name: GitHub Actions
+    expect: match
+    origin: real
+    log: |
+      The job running on runner GitHub Actions 3 has exceeded the maximum execution time of 360 minutes.
+  - name: GitLab
+    expect: match
+    origin: built
+    log: |
+      ERROR: Job failed: execution took longer than 1h0m0s seconds
+  - name: Prow
+    expect: match
+    origin: built
+    log: |
+      {"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}
+  - name: a limit that is only announced, and a cancelled job
+    expect: no-match
+    origin: built
+    log: |
+      Timeout set to expire in 30 min
+      ##[error]The operation was canceled.

@@ -1,0 +1,38 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: runner-lost
+title: The runner shut down or lost contact in the middle of the job
+kind: cause
+labels: runner
+retry: true
+description: >-
+  The machine that ran a GitHub Actions, Azure Pipelines or Buildkite job went away. It was preempted or
+  scaled down, or the job starved it of memory.
+workaround: >-
+  Run the job again. If it dies at the same step each time, lower that step's memory use or pick a larger
+  runner.
+references:
+  - https://github.com/actions/runner/issues/2427
+  - https://github.com/actions/runner/issues/2040
+match:
+  - any:
+      - regex: '^(?:##\[error\]|Error: +)?The runner has received a shutdown signal'
+      - regex: '^(?:##\[error\]|Error: +)?The (?:self-)?hosted runner.* lost communication with the server'
+      - regex: '^(?:##\[error\]|Error: +)?We stopped hearing from agent '
+      - regex: '^Exited with status -1 \(agent lost\)'
+examples:
+  - name: a shutdown
+    expect: match
+    origin: real
+    log: |
+      2023-02-09T20:11:49.9484027Z ##[error]The runner has received a shutdown signal. This can happen when the runner service is stopped, or a manually started runner is canceled.
+  - name: lost contact
+    expect: match
+    origin: real
+    log: |
+      The self-hosted runner: xxx lost communication with the server. Verify the machine is running and has a healthy network connection.
+  - name: a cancelled job, and a script that looks for the message
+    expect: no-match
+    origin: built
+    log: |
+      ##[error]The operation was canceled.
+      grep -q "The runner has received a shutdown signal" job.log
