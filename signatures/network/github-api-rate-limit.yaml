@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: github-api-rate-limit
+title: GitHub's API refused a request because of its rate limit
+kind: cause
+labels: network
+retry: true
+description: >-
+  The job used up the hourly allowance of its token or, without a token, of its address. Hosted runners
+  share addresses, so a single anonymous request can meet the limit.
+workaround: >-
+  Give the action or tool a token, such as `GITHUB_TOKEN`. A later run passes once the limit has reset.
+references:
+  - https://github.com/extractions/setup-crate/issues/1
+  - https://github.com/saucelabs/saucectl-run-action/issues/21
+match:
+  - regex: '^(?:#\d+ )?[\d:. ]*(?:##\[error\]|Error: |ERROR|RequestError |gh: |HTTP 403: ).*API rate limit exceeded for'
+examples:
+  - name: a setup action without a token
+    expect: match
+    origin: real
+    log: |
+      ##[error]API rate limit exceeded for 192.0.2.1. (But here's the good news: Authenticated requests get a higher rate limit. Check out the documentation for more details.)
+  - name: an action falls back to a direct download
+    expect: no-match
+    origin: built
+    log: |
+      ##[warning]API rate limit exceeded for 192.0.2.1. Falling back to download directly.

@@ -1,0 +1,36 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: tls-certificate-expired
+title: A client refused an expired TLS certificate
+kind: cause
+labels: [network, tls]
+description: >-
+  A certificate in the server's chain is outside its period of validity. An old CA bundle or a wrong clock
+  on the runner has the same effect.
+workaround: >-
+  Read the chain's dates with `openssl s_client`. Renew the certificate, or update the runner's CA bundle
+  and clock.
+references:
+  - https://github.com/chromium/badssl.com/issues/521
+  - https://github.com/curl/curl/issues/5496
+match:
+  - any:
+      - regex: '(?:curl: \(60\)|fatal: unable to access \S+) SSL certificate problem: certificate has expired$'
+      - regex: '^[\d:. ]*(?:(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve)|go: |Unable to connect to the server|level=fatal ).*x509: certificate has expired or is not yet valid'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:ERROR: |[\w.]+Error: ).*certificate verify failed: certificate has expired'
+      - regex: '^(?:#\d+ )?[\d:. ]*npm (?:ERR!|error) code CERT_HAS_EXPIRED'
+examples:
+  - name: curl
+    expect: match
+    origin: real
+    log: |
+      curl: (60) SSL certificate problem: certificate has expired
+  - name: kubectl
+    expect: match
+    origin: built
+    log: |
+      Unable to connect to the server: x509: certificate has expired or is not yet valid: current time 2024-03-02T10:00:00Z is after 2024-03-01T09:00:00Z
+  - name: a server turns away one client
+    expect: no-match
+    origin: built
+    log: |
+      E0302 10:00:00.000000 1 authentication.go:63] "Unable to authenticate the request" err="x509: certificate has expired or is not yet valid"

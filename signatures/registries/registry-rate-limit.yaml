@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: registry-rate-limit
+title: A container registry refused a pull because of its rate limit
+kind: cause
+labels: registry
+retry: true
+description: >-
+  Docker Hub and other registries limit pulls by account, or by address when the client is not logged in.
+  Runners that share an address use up the limit together.
+workaround: >-
+  Log in before pulling, or pull through a mirror or cache. A later run passes once the limit has reset.
+references:
+  - https://github.com/docker/hub-feedback/issues/2464
+  - https://github.com/radius-project/radius/issues/8021
+match:
+  - name: error
+    any:
+      - regex: '^[\d:. ]*(?:(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve).*|docker: |error pulling .*)?toomanyrequests: '
+      - regex: '^[\d:. ]*(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve).*/v2/\S+: 429 Too Many Requests'
+  - not:
+      regex: 'Docker pull failed with exit code \d+, back off'
+      after: error
+      within: 2 lines
+examples:
+  - name: docker pull
+    expect: match
+    origin: real
+    log: |
+      Error response from daemon: toomanyrequests: You have reached your unauthenticated pull rate limit.
+  - name: BuildKit
+    expect: match
+    origin: built
+    log: |
+      ERROR: failed to solve: golang:1.22: unexpected status from HEAD request to https://registry.example.com/v2/library/golang/manifests/1.22: 429 Too Many Requests
+  - name: a pull that is tried again, and a comment in a script
+    expect: no-match
+    origin: built
+    log: |
+      level=warning msg="Failed, retrying in 1s ... (1/3). Error: toomanyrequests: Rate exceeded"
+      # Log in to avoid toomanyrequests: You have reached your pull rate limit
+  - name: the GitHub runner pulls again
+    expect: no-match
+    origin: built
+    log: |
+      Error response from daemon: toomanyrequests: Rate exceeded
+      ##[warning]Docker pull failed with exit code 1, back off 3.5 seconds before retry.

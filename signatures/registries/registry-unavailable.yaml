@@ -1,0 +1,49 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: registry-unavailable
+title: A container registry answered with a server error or timed out
+kind: cause
+labels: [registry, network]
+retry: true
+description: >-
+  A pull or push ended with an HTTP 5xx status, or its connection to the registry timed out or was reset.
+workaround: >-
+  Check the registry's status page and run the job again. A mirror or pull-through cache rides out short
+  outages.
+references:
+  - https://github.com/docker/cli/issues/1143
+  - https://github.com/hashicorp/terraform-mcp-server/issues/202
+  - https://github.com/conbench/conbench/issues/1420
+match:
+  - name: error
+    any:
+      - regex: '^[\d:. ]*(?:(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve).*|docker: )?received unexpected HTTP status: 5\d\d'
+      - regex: '^[\d:. ]*(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve).*unexpected status.*/v2/\S+: 5\d\d '
+      - regex: '^[\d:. ]*(?:(?:docker: )?Error response from daemon|ERROR|Error|##\[error\]|(?:target \S+ )?failed to solve).*(?:Get|Head) "?https://\S+/v2/.*(?:TLS handshake timeout|Client\.Timeout exceeded|i/o timeout|connection reset by peer)'
+  - not:
+      regex: 'Docker pull failed with exit code \d+, back off'
+      after: error
+      within: 2 lines
+examples:
+  - name: docker pull
+    expect: match
+    origin: real
+    log: |
+      Error response from daemon: received unexpected HTTP status: 503 Service Unavailable
+  - name: a timeout
+    expect: match
+    origin: built
+    log: |
+      docker: Error response from daemon: Get "https://registry.example.com/v2/": net/http: TLS handshake timeout.
+  - name: a retry notice, an optional build cache and a refused login
+    expect: no-match
+    origin: built
+    log: |
+      #4 ERROR: failed to configure registry cache importer: unexpected status code https://registry.example.com/v2/app/manifests/cache: 503 Service Unavailable
+      level=warning msg="Failed, retrying in 1s ... (1/3). Error: received unexpected HTTP status: 503 Service Unavailable"
+      ERROR: failed to solve: unexpected status from HEAD request to https://registry.example.com/v2/app/manifests/1: 401 Unauthorized
+  - name: the GitHub runner pulls again
+    expect: no-match
+    origin: built
+    log: |
+      Error response from daemon: received unexpected HTTP status: 502 Bad Gateway
+      ##[warning]Docker pull failed with exit code 1, back off 3.5 seconds before retry.
