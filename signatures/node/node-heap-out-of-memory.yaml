@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=../../docs/schemas/signature.json
+id: node-heap-out-of-memory
+title: Node.js ran out of heap
+kind: cause
+labels: [node, memory]
+description: >-
+  V8 reached its heap limit and aborted the process. Bundlers, type checkers and long-lived test workers are
+  the usual victims.
+workaround: >-
+  Set `NODE_OPTIONS=--max-old-space-size=4096`, or another size that fits the runner. If use keeps growing,
+  look for a leak.
+references:
+  - https://github.com/dept/easy-genomics/pull/160
+  - https://github.com/pulumi/pulumi-hugo/issues/1325
+match:
+  - regex: '^[^"''`]*FATAL ERROR: .*Allocation failed - JavaScript heap out of memory$'
+examples:
+  - name: a build
+    expect: match
+    origin: real
+    log: |
+      FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory
+  - name: behind a monorepo tool's prefix
+    expect: match
+    origin: built
+    log: |
+      web:build: FATAL ERROR: Ineffective mark-compacts near heap limit Allocation failed - JavaScript heap out of memory
+  - name: a comment in a script
+    expect: no-match
+    origin: built
+    log: |
+      # Avoids "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory"
