@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../docs/schemas/signature.json
 id: go-test-timed-out
 title: A Go test binary ran past its time limit
-kind: cause
+kind: symptom
 labels: [go, timeout]
-priority: -10
 description: >-
   A package's tests took longer than `go test -timeout`, ten minutes by default. The limit covers the whole
   package, so the test that was running may be stuck or may only have come last.

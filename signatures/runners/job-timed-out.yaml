@@ -1,12 +1,11 @@
 # yaml-language-server: $schema=../../docs/schemas/signature.json
 id: job-timed-out
 title: The CI system stopped a job or step at its time limit
-kind: cause
+kind: symptom
 labels: timeout
-priority: -10
 description: >-
   The job ran, or stayed silent, for longer than it is allowed to. This says how the run ended and not what
-  hung, so any other cause in the run ranks above it.
+  hung, so it is a symptom.
 workaround: >-
   Read the last output before the limit and compare step times with a passing run. Raise the limit only if
   the work has really grown.

@@ -7,6 +7,7 @@ use anyhow::Context;
 use clap::ValueEnum;
 
 use super::output;
+use crate::signature::Builtin;
 use crate::{Catalog, Kind};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,12 +56,13 @@ impl Common {
     }
 
     /// For a command that shows the catalog's problems itself.
-    pub fn catalog_with_problems(&self) -> anyhow::Result<Catalog> {
-        Ok(Catalog::load(!self.no_builtin, &self.signature_paths(), self.threads())?)
+    pub fn catalog_with_problems(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
+        let builtin = if self.no_builtin { Builtin::None } else { builtin };
+        Ok(Catalog::load(builtin, &self.signature_paths(), self.threads())?)
     }
 
     pub fn catalog(&self) -> anyhow::Result<Catalog> {
-        let catalog = self.catalog_with_problems()?;
+        let catalog = self.catalog_with_problems(Builtin::Whole)?;
         catalog.errors.iter().for_each(|error| output::warning(error.to_string()));
         Ok(catalog)
     }

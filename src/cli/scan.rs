@@ -9,6 +9,7 @@ use super::runs::{Reading, Selection};
 use super::{Ending, output};
 use crate::publish::PullRequest;
 use crate::render::{self, Page};
+use crate::signature::Builtin;
 use crate::store::Store;
 use crate::{Report, Triage, Verdict, history};
 
@@ -143,7 +144,7 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         .transpose()?;
     let started = Instant::now();
     let options = crate::Options { profile: args.stats, ..args.reading.options(&args.common) };
-    let triage = Triage::with_options(args.common.catalog_with_problems()?, options);
+    let triage = Triage::with_options(args.common.catalog_with_problems(Builtin::WithoutExamples)?, options);
     let loading = started.elapsed();
     let runs =
         if is_many { args.selection.runs(&args.paths, &args.reading)? } else { vec![args.paths.clone()] };

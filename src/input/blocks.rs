@@ -105,7 +105,7 @@ impl<'r> Blocks<'r> {
                 (buffer, self.rest.len())
             }
         };
-        let (cut, unfinished, mut survey) = loop {
+        let (cut, unfinished, survey) = loop {
             if !self.ended {
                 filled = fill(self.reader, &mut buffer, filled);
                 self.ended = filled < buffer.len();
@@ -121,9 +121,8 @@ impl<'r> Blocks<'r> {
         let mut block = Block { buffer, length: cut, unfinished, ..self.next };
         if survey.has_escapes {
             block.length = escapes::strip(&mut block.buffer[..cut]);
-            survey.maybe_split = records::survey(block.text()).maybe_split;
         }
-        if survey.maybe_split && !block.is_window() && records::has_pieces(block.text()) {
+        if survey.has_pieces && !block.is_window() {
             let joined = records::join(block.text());
             block.buffer.resize(block.buffer.len().max(joined.len()), 0);
             block.buffer[..joined.len()].copy_from_slice(&joined);
@@ -163,7 +162,7 @@ impl<'r> Blocks<'r> {
         };
         let lines = &text[..=end];
         let survey = records::survey(lines);
-        if !(records::ends_in_gitlab_line(lines) || (survey.maybe_split && records::has_pieces(lines))) {
+        if !(records::ends_in_gitlab_line(lines) || survey.has_pieces) {
             return Some((lines.len(), false, survey));
         }
         match records::complete_length(lines) {

@@ -9,6 +9,7 @@ use super::{Block, Source, StreamId};
 use crate::model::{FailedTest, Problem, Tests};
 
 const TAIL_BYTES: usize = 16 << 10;
+const LOG_WORDS: [&str; 6] = ["log", ".txt", "out", "err", "console", ".raw"];
 const MOST_TAILS: usize = 24;
 
 #[derive(Default)]
@@ -54,7 +55,7 @@ pub struct Tail {
     pub text: Vec<u8>,
     /// The line of the last byte.
     pub last_line: u64,
-    rank: (bool, bool, usize, StreamId),
+    rank: (bool, usize, StreamId),
 }
 
 impl Tail {
@@ -82,8 +83,13 @@ impl Inventory {
     /// An empty tail for this log, if it ranks high enough to be kept.
     pub(super) fn new_tail(&self, source: &Arc<Source>) -> Option<Tail> {
         let is_main_log = ["build-log", "console"].iter().any(|word| source.name().contains(word));
-        let rank = (source.is_cluster_log(), !is_main_log, source.depth(), source.id);
-        let is_kept = self.tails.get(MOST_TAILS - 1).is_none_or(|last| rank < last.rank);
+        let rank = (!is_main_log, source.depth(), source.id);
+        let is_log = source.named.is_some()
+            || !source.name().contains('.')
+            || LOG_WORDS.iter().any(|word| source.name().contains(word));
+        let is_kept = is_log
+            && !source.is_cluster_log()
+            && self.tails.get(MOST_TAILS - 1).is_none_or(|last| rank < last.rank);
         is_kept.then(|| Tail { source: source.clone(), text: Vec::new(), last_line: 1, rank })
     }
 

@@ -54,9 +54,11 @@ impl Source {
 
     /// Whether the cluster under test wrote this log, and not the CI job.
     pub fn is_cluster_log(&self) -> bool {
-        let in_folder = |name: &str| self.path.rsplit('/').skip(1).any(|folder| folder == name);
-        self.named.is_none()
-            && ["pods", "nodes", "namespaces", "host_service_logs", "audit_logs"].into_iter().any(in_folder)
+        let is_of_cluster = |folder: &str| {
+            folder.starts_with("must-gather")
+                || ["pods", "nodes", "namespaces", "host_service_logs", "audit_logs"].contains(&folder)
+        };
+        self.named.is_none() && self.path.rsplit('/').skip(1).any(is_of_cluster)
     }
 }
 

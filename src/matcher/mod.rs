@@ -7,6 +7,7 @@
 mod hit;
 mod join;
 mod objects;
+mod pass;
 mod prefilter;
 mod sample;
 mod scanner;
@@ -82,6 +83,7 @@ impl Matcher {
                     clause: position,
                     is_joined: is_joined(signature, position),
                     needs_time: needs_time(signature, position),
+                    has_files: clause.branches.iter().any(|branch| !branch.files.is_empty()),
                     needs_text: needs(signature, "text"),
                 };
                 for (branch, Branch { form, .. }) in clause.branches.iter().enumerate() {

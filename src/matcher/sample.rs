@@ -1,23 +1,8 @@
 //! Learns from the input which grams are rare. What it learns changes speed, never results.
 
+use super::pass::hash;
+
 const CELLS: usize = 1 << 17;
-const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-/// Setting this bit in every byte folds ASCII case. It also merges some punctuation, which is harmless.
-pub const FOLD: u64 = 0x2020_2020_2020_2020;
-
-/// Hashes the first `width` bytes of a word: the multiplier's shift drops the others.
-pub fn multiplier(width: usize) -> u64 {
-    MULTIPLIER << (64 - 8 * width)
-}
-
-/// Up to eight bytes as a folded word.
-pub fn word(bytes: &[u8]) -> u64 {
-    let padded = bytes
-        .first_chunk::<8>()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
-    u64::from_le_bytes(padded) | FOLD
-}
 
 /// Approximate counts of the grams of each width in use.
 #[derive(Default)]
@@ -26,8 +11,8 @@ pub struct Sample {
     bytes: usize,
 }
 
-fn cell(word: u64, width: usize) -> usize {
-    (word.wrapping_mul(multiplier(width)) >> (64 - CELLS.ilog2())) as usize
+fn cell(bytes: &[u8], width: usize) -> usize {
+    (hash(bytes, width) >> (32 - CELLS.ilog2())) as usize
 }
 
 impl Sample {
@@ -47,7 +32,7 @@ impl Sample {
                 counts.iter_mut().for_each(|count| *count /= 2);
             }
             for window in text.array_windows::<8>() {
-                let count = &mut counts[cell(u64::from_le_bytes(*window) | FOLD, *width)];
+                let count = &mut counts[cell(window, *width)];
                 *count = count.saturating_add(1);
             }
         }
@@ -61,6 +46,6 @@ impl Sample {
     /// How often the gram of `width` bytes at the start of `bytes` was seen.
     pub fn count(&self, bytes: &[u8], width: usize) -> u32 {
         let counts = self.counts.iter().find(|(counted, _)| *counted == width);
-        counts.and_then(|(_, counts)| counts.get(cell(word(bytes), width))).map_or(0, |&count| count.into())
+        counts.and_then(|(_, counts)| counts.get(cell(bytes, width))).map_or(0, |&count| count.into())
     }
 }

@@ -99,7 +99,7 @@ impl Matcher {
 
 impl Recorder<'_> {
     fn selects(&mut self, target: Target, source: &Source) -> bool {
-        if self.matcher.branch(target).files.is_empty() {
+        if !self.matcher.slots[target.slot].has_files {
             return true;
         }
         if std::mem::replace(&mut self.selections.0, source.id.file()) != source.id.file() {

@@ -9,14 +9,13 @@ use std::time::{Duration, Instant};
 
 use memchr::memmem::Finder;
 
-use super::prefilter::{self, Candidate, Prefilter};
+use super::pass::{Candidate, SLICE};
+use super::prefilter::{self, Prefilter};
 use super::sample::Sample;
 use crate::input::Block;
-use crate::signature::{Alternative, Found, Literal, Pattern};
+use crate::signature::{Alternative, Factor, Found, Pattern};
 use crate::text::{encoding, line};
 
-/// The prefilter's passes take turns on slices this long, which stay in the first-level cache.
-const SLICE: usize = 16 << 10;
 /// Less input than this is scanned sooner than it is learnt from.
 const WORTH_LEARNING: u64 = 48 << 10;
 const SAMPLE_PIECE: usize = 512;
@@ -61,16 +60,17 @@ impl PatternSet {
         &self.patterns[pattern as usize].required[alternative as usize]
     }
 
+    fn cost(&self, factor: &Factor, sample: &Sample) -> u64 {
+        factor.iter().map(|literal| prefilter::cost(literal, self.routes.len(), sample)).sum()
+    }
+
     /// Looks for each route by the factor that the sample makes cheapest.
     fn prefilter(&self, sample: &Sample) -> Prefilter<'_> {
         let size = self.routes.len();
-        let cost = |factor: &&Vec<Literal>| {
-            factor.iter().map(|literal| prefilter::cost(literal, size, sample)).sum::<u64>()
-        };
         let literals = (0..size as u32).flat_map(|route| {
             let factor = match &self.alternative(route)[..] {
                 [only] => Some(only),
-                several => several.iter().min_by_key(cost),
+                several => several.iter().min_by_key(|factor| self.cost(factor, sample)),
             };
             factor.into_iter().flatten().map(move |literal| (literal, route))
         });
@@ -134,10 +134,17 @@ impl<'t> Line<'t> {
 /// A finder for each literal of each factor of a route, and whether it wants lower case.
 type Finders<'a> = Box<[Vec<(Finder<'a>, bool)>]>;
 
-fn finders(alternative: &Alternative) -> Finders<'_> {
-    // With one factor, the prefilter has found it.
-    let to_confirm = if alternative.len() > 1 { &alternative[..] } else { &[] };
-    to_confirm
+/// The rarest factor comes last, since it is probably the one that the prefilter has found.
+fn finders<'a>(alternative: &'a Alternative, cost: impl Fn(&Factor) -> u64) -> Finders<'a> {
+    // The regex is quicker than many searches, or than one that nearly always succeeds.
+    let is_worth_it = |factor: &&Factor| {
+        alternative.len() > 1 && factor.len() <= 8 && factor.iter().all(|literal| literal.bytes.len() > 1)
+    };
+    let mut factors: Vec<&Factor> = alternative.iter().filter(is_worth_it).collect();
+    factors.sort_by_cached_key(|factor| cost(factor));
+    let rarest = factors.len().min(1);
+    factors.rotate_left(rarest);
+    factors
         .iter()
         .map(|factor| factor.iter().map(|literal| (Finder::new(&literal.bytes), literal.folded)).collect())
         .collect()
@@ -202,13 +209,13 @@ impl<'a> Searcher<'a> {
     pub fn search<'t>(&mut self, block: &'t Block, mut on_match: impl FnMut(&Line<'t>, &[usize])) {
         let text = block.text();
         self.learn(text);
-        let prefilter = self.prefilter.take().unwrap_or_else(|| self.set.prefilter(&self.sample));
+        let mut prefilter = self.prefilter.take().unwrap_or_else(|| self.set.prefilter(&self.sample));
         let mut candidates = std::mem::take(&mut self.candidates);
         let mut line_starts = line::all(text).map(|bounds| bounds.start).peekable();
         let mut current: Option<Range<usize>> = None;
         for start in (0..text.len()).step_by(SLICE) {
             let end = text.len().min(start + SLICE);
-            prefilter.find(text, start..end, &mut candidates);
+            prefilter.find(text, start, &mut candidates);
             while !self.set.unfiltered.is_empty()
                 && let Some(line_start) = line_starts.next_if(|&line_start| line_start < end)
             {
@@ -248,8 +255,9 @@ impl<'a> Searcher<'a> {
             let timer = self.costs.get_mut(id).map(|cost| (cost, Instant::now()));
             let pattern = self.set.pattern(id);
             let is_match = (pattern.is_plain() && line.includes(block.text(), position)) || {
-                let factors =
-                    self.finders[route as usize].get_or_insert_with(|| finders(self.set.alternative(route)));
+                let factors = self.finders[route as usize].get_or_insert_with(|| {
+                    finders(self.set.alternative(route), |factor| self.set.cost(factor, &self.sample))
+                });
                 factors.iter().all(|factor| factor.iter().any(|literal| line.holds(literal)))
                     && pattern.is_match_in(line.text(), line.searched())
             };

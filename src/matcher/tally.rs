@@ -11,6 +11,7 @@ pub struct Slot {
     pub signature: usize,
     pub clause: usize,
     pub is_joined: bool,
+    pub has_files: bool,
     pub needs_time: bool,
     pub needs_text: bool,
 }

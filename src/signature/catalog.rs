@@ -13,7 +13,16 @@ use crate::text::{encoding, yaml};
 static BUILTIN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/signatures");
 const LARGEST_FILE: u64 = 64 << 20;
 /// Fewer documents than this are parsed sooner than a thread starts.
-const DOCUMENTS_PER_THREAD: usize = 200;
+const DOCUMENTS_PER_THREAD: usize = 25;
+
+/// How much of the built-in catalog to load.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Builtin {
+    None,
+    /// Parsing examples would take a good part of a short scan's time.
+    WithoutExamples,
+    Whole,
+}
 
 /// The signatures that a scan uses.
 ///
@@ -37,12 +46,15 @@ impl Catalog {
     /// The signatures that are compiled into the library.
     pub fn builtin() -> Self {
         let mut catalog = Self::new();
-        catalog.add_files(builtin_files(&BUILTIN));
+        catalog.add_files(builtin_files(&BUILTIN, true));
         catalog
     }
 
-    pub(crate) fn load(with_builtin: bool, paths: &[PathBuf], threads: usize) -> Result<Self, Error> {
-        let mut catalog = Self { threads, ..if with_builtin { Self::builtin() } else { Self::new() } };
+    pub(crate) fn load(builtin: Builtin, paths: &[PathBuf], threads: usize) -> Result<Self, Error> {
+        let mut catalog = Self { threads, ..Self::new() };
+        if builtin != Builtin::None {
+            catalog.add_files(builtin_files(&BUILTIN, builtin == Builtin::Whole));
+        }
         paths.iter().try_for_each(|path| catalog.add_path(path))?;
         Ok(catalog)
     }
@@ -190,12 +202,36 @@ impl Catalog {
     }
 }
 
-fn builtin_files(folder: &include_dir::Dir) -> Vec<SourceFile> {
-    let source = |file: &include_dir::File| SourceFile {
-        name: format!("signatures/{}", file.path().display()),
-        text: file.contents_utf8().unwrap_or_default().to_owned(),
-        builtin: true,
+/// `examples` is the last key of every built-in file.
+fn builtin_files(folder: &include_dir::Dir, with_examples: bool) -> Vec<SourceFile> {
+    let source = |file: &include_dir::File| {
+        let text = file.contents_utf8().unwrap_or_default();
+        let end = text.find("\nexamples:").filter(|_| !with_examples).unwrap_or(text.len());
+        SourceFile {
+            name: format!("signatures/{}", file.path().display()),
+            text: text[..end].to_owned(),
+            builtin: true,
+        }
     };
     let files = folder.files().filter(|file| file.path().extension().is_some_and(|end| end == "yaml"));
-    files.map(source).chain(folder.dirs().flat_map(builtin_files)).collect()
+    files.map(source).chain(folder.dirs().flat_map(|inner| builtin_files(inner, with_examples))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leaving_out_the_examples_loses_nothing_else() {
+        let [mut whole, short] = [Builtin::Whole, Builtin::WithoutExamples].map(|builtin| {
+            Catalog::load(builtin, &[], 1)
+                .unwrap()
+                .signatures
+                .iter()
+                .map(Signature::to_json)
+                .collect::<Vec<_>>()
+        });
+        whole.iter_mut().for_each(|signature| _ = signature.as_object_mut().unwrap().remove("examples"));
+        assert_eq!(whole, short);
+    }
 }

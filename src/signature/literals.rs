@@ -94,9 +94,25 @@ impl Collector {
 
     fn extend_run(&mut self, endings: Factor) {
         if self.run.len() * endings.len() > self.spellings || shortest(&self.run) > LONGEST {
+            let shared = self.shared_ending();
             self.end_run();
+            self.run = vec![shared];
         }
         append(&mut self.run, &endings);
+    }
+
+    /// The few ASCII bytes with which every spelling ends, and which can start the next run.
+    fn shared_ending(&self) -> Literal {
+        let first = &self.run[0].bytes;
+        let is_shared = |length: &usize| {
+            let ending = &first[first.len() - length..];
+            ending.is_ascii() && self.run.iter().all(|other| other.bytes.ends_with(ending))
+        };
+        let length = (0..=first.len().min(LONG_ENOUGH)).take_while(is_shared).last().unwrap_or(0);
+        Literal {
+            bytes: first[first.len() - length..].to_vec(),
+            folded: self.run.iter().any(|literal| literal.folded),
+        }
     }
 
     fn end_run(&mut self) {

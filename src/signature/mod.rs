@@ -15,11 +15,11 @@ mod reader;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use catalog::Catalog;
+pub use catalog::{Builtin, Catalog};
 pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation, Wanted, Within};
 pub use condition::{Condition, Evaluator};
 pub use diagnostic::{Diagnostic, Severity, SourceFile};
-pub use literals::{Alternative, Literal};
+pub use literals::{Alternative, Factor, Literal};
 pub use parse::is_valid_id;
 pub use pattern::{Found, Pattern};
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use regex_automata::nfa::thompson::WhichCaptures;
 use regex_automata::{Input, meta};
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::{self, Hir, HirKind};
@@ -69,7 +70,7 @@ impl Pattern {
         let mut captures = Vec::new();
         let compiled = OnceLock::new();
         if states(&hir, &mut captures) > SURELY_SMALL {
-            let regex = compile(&hir).ok_or_else(too_large)?;
+            let regex = compile(&hir, !captures.is_empty()).ok_or_else(too_large)?;
             compiled.get_or_init(|| Some(regex));
         }
         Ok(Self {
@@ -92,7 +93,12 @@ impl Pattern {
     }
 
     fn engine(&self) -> Option<&meta::Regex> {
-        let build = || compile(&syntax_tree(&self.source, self.ignore_case, self.is_text).ok()?);
+        let build = || {
+            compile(
+                &syntax_tree(&self.source, self.ignore_case, self.is_text).ok()?,
+                !self.captures.is_empty(),
+            )
+        };
         self.compiled.get_or_init(build).as_ref()
     }
 
@@ -132,9 +138,14 @@ impl Pattern {
     }
 }
 
-fn compile(hir: &Hir) -> Option<meta::Regex> {
-    // A full DFA costs more to build than it saves on the few lines that reach a regex.
-    let config = meta::Config::new().nfa_size_limit(Some(MOST_COMPILED_BYTES)).dfa(false);
+fn compile(hir: &Hir, has_captures: bool) -> Option<meta::Regex> {
+    // The few lines that reach a regex have its literals already, so nothing that is slow to build pays.
+    let config = meta::Config::new()
+        .nfa_size_limit(Some(MOST_COMPILED_BYTES))
+        .dfa(false)
+        .onepass(false)
+        .auto_prefilter(false)
+        .which_captures(if has_captures { WhichCaptures::All } else { WhichCaptures::Implicit });
     meta::Builder::new().configure(config).build_from_hir(hir).ok()
 }
 

@@ -2,6 +2,7 @@
 
 use memchr::memchr_iter;
 
+use super::escapes::ESC;
 use super::line::{self, JOINED, Piece};
 
 /// How many lines from the end a GitLab record may stand and still be waiting for its next piece.
@@ -14,58 +15,59 @@ const MOST_STREAMS: usize = 16;
 pub struct Survey {
     pub newlines: u64,
     pub has_escapes: bool,
-    /// Something resembles CRI's `stdout P` or GitLab's `Z 01O+`.
-    pub maybe_split: bool,
+    /// CRI's `stdout P` or GitLab's `Z 01O+` occurs.
+    pub has_pieces: bool,
 }
 
 /// Written without branches over fixed-size lanes, so that the compiler turns it into SIMD.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn survey(text: &[u8]) -> Survey {
     const LANES: usize = 32;
+    /// A mark is suspected from its last byte and the one this far before it: `d....P` or `Z....+`.
+    const REACH: usize = 5;
     let mut found = Survey::default();
-    let mut note = |newlines: &[u8], escapes: &[u8], splits: &[u8]| {
-        found.newlines += newlines.iter().map(|&count| u64::from(count)).sum::<u64>();
-        found.has_escapes |= escapes.iter().any(|&flag| flag != 0);
-        found.maybe_split |= splits.iter().any(|&flag| flag != 0);
-    };
-    // Each mark is told by its last byte and two before it: `s.d....P`, and `Z....+` after a digit.
-    let is_split = |first: u8, middle: u8, last: u8| {
-        ((last == b'P') & (middle == b'd') & (first == b's'))
-            | ((last == b'+') & (middle == b'Z') & (first <= b'9'))
-    };
-    const REACH: usize = 7;
     let head = text.len().min(REACH);
     let whole = (text.len() - head) / LANES * LANES;
-    for start in (0..whole).step_by(LANES * 255) {
-        let end = whole.min(start + LANES * 255);
+    for start in (0..whole).step_by(LANES * 64) {
+        let end = whole.min(start + LANES * 64);
         let lanes = |shift: usize| text[start + shift..end + shift].as_chunks::<LANES>().0;
-        let (mut newlines, mut escapes, mut splits) = ([0u8; LANES], [0u8; LANES], [0u8; LANES]);
-        for ((first, middle), bytes) in lanes(0).iter().zip(lanes(2)).zip(lanes(REACH)) {
+        let (mut newlines, mut escapes, mut marks) = ([0u8; LANES], [0u8; LANES], [0u8; LANES]);
+        for (far, bytes) in lanes(0).iter().zip(lanes(REACH)) {
             for lane in 0..LANES {
-                newlines[lane] += u8::from(bytes[lane] == b'\n');
-                escapes[lane] |= u8::from(bytes[lane] == super::escapes::ESC);
-                splits[lane] |= u8::from(is_split(first[lane], middle[lane], bytes[lane]));
+                let (far, byte) = (far[lane], bytes[lane]);
+                newlines[lane] += u8::from(byte == b'\n');
+                escapes[lane] |= all_ones_if(byte == ESC);
+                marks[lane] |=
+                    all_ones_if(((byte == b'P') & (far == b'd')) | ((byte == b'+') & (far == b'Z')));
             }
         }
-        note(&newlines, &escapes, &splits);
+        found.newlines += newlines.iter().map(|&count| u64::from(count)).sum::<u64>();
+        found.has_escapes |= escapes != [0; LANES];
+        found.has_pieces = found.has_pieces || (marks != [0; LANES] && has_mark(&text[start..end + REACH]));
     }
-    for at in (0..head).chain(head + whole..text.len()) {
-        let split = at >= REACH && is_split(text[at - REACH], text[at + 2 - REACH], text[at]);
-        note(
-            &[u8::from(text[at] == b'\n')],
-            &[u8::from(text[at] == super::escapes::ESC)],
-            &[u8::from(split)],
-        );
+    for &byte in text[..head].iter().chain(&text[head + whole..]) {
+        found.newlines += u64::from(byte == b'\n');
+        found.has_escapes |= byte == ESC;
     }
+    found.has_pieces |= has_mark(&text[whole..]);
     found
 }
 
-/// Confirms what [`Survey::maybe_split`] suspects.
-pub fn has_pieces(text: &[u8]) -> bool {
-    let is_piece = |start: usize| {
-        line::transport(line::without_bom(&text[start..])).is_some_and(|prefix| prefix.piece != Piece::Whole)
-    };
-    is_piece(0) || memchr_iter(b'\n', text).any(|end| is_piece(end + 1))
+/// What a SIMD comparison gives, so that it needs no conversion.
+#[inline(always)]
+fn all_ones_if(condition: bool) -> u8 {
+    0u8.wrapping_sub(condition.into())
+}
+
+fn has_mark(text: &[u8]) -> bool {
+    memchr::memchr2_iter(b'P', b'+', text).any(|at| {
+        matches!(
+            text[..=at],
+            [.., b'd', b'o', b'u', b't', b' ', b'P']
+                | [.., b'd', b'e', b'r', b'r', b' ', b'P']
+                | [.., b'Z', b' ', _, _, b'O' | b'E', b'+']
+        )
+    })
 }
 
 struct Row<'a> {
@@ -160,7 +162,7 @@ mod tests {
     }
 
     fn joined_lines(text: &str) -> Vec<(u64, String)> {
-        assert!(survey(text.as_bytes()).maybe_split);
+        assert!(survey(text.as_bytes()).has_pieces);
         let joined = join(text.as_bytes());
         line::numbered(&joined, 1).map(|(n, line)| (n, String::from_utf8_lossy(line).into_owned())).collect()
     }
@@ -187,7 +189,7 @@ mod tests {
             let wanted = Survey {
                 newlines: text.matches('\n').count() as u64,
                 has_escapes: text.contains('\x1b'),
-                maybe_split: text.contains(['P', '+']),
+                has_pieces: text.contains(['P', '+']),
             };
             prop_assert_eq!(survey(text.as_bytes()), wanted);
         }

@@ -181,7 +181,7 @@ pub fn in_line(line: &[u8]) -> Option<Stamp> {
 
 fn in_json(line: &[u8]) -> Option<Timestamp> {
     let fields = line.strip_prefix(b"{")?;
-    [&b"\"ts\":"[..], b"\"time\":"].iter().find_map(|key| {
+    [&b"\"ts\":"[..], b"\"time\":", b"\"timestamp\":", b"\"@timestamp\":"].iter().find_map(|key| {
         let value = fields[memmem::find(fields, key)? + key.len()..].trim_ascii_start();
         value.strip_prefix(b"\"").map_or_else(|| from_epoch(value), dated)
     })

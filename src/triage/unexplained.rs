@@ -34,7 +34,7 @@ pub fn crashes(scan: &Scan, last_cause_row: impl Fn(StreamId) -> Option<u64>) ->
 /// The gravest lines near the end of the job's likeliest log, after any crash of that log.
 pub fn closing_errors(scan: &Scan, mut crashes: Vec<Excerpt>) -> Vec<Excerpt> {
     let mut best: (u8, Vec<Excerpt>) = (0, Vec::new());
-    for tail in scan.inventory.tails.iter().filter(|tail| !tail.source.is_cluster_log()) {
+    for tail in &scan.inventory.tails {
         let lines = failure::gravest(
             tail.lines().map(|(number, line)| (number, encoding::repair(line))),
             |(_, text)| text,

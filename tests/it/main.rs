@@ -1,6 +1,13 @@
 //! Tests of the program as its users run it. They share one binary, because each binary links tantivy.
 
+mod authoring;
 mod bugs;
+mod formats;
+mod history;
 mod import_rules;
+mod inputs;
+mod language;
+mod properties;
+mod remote;
 mod support;
 mod sync;

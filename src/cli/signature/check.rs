@@ -7,7 +7,7 @@ use crate::cli::args::Common;
 use crate::cli::runs::Reading;
 use crate::cli::{Ending, output};
 use crate::render::diagnostics;
-use crate::signature::Severity;
+use crate::signature::{Builtin, Severity};
 use crate::{Catalog, Triage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,9 +45,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {
     let catalog = if args.paths.is_empty() {
-        args.common.catalog_with_problems()?
+        args.common.catalog_with_problems(Builtin::Whole)?
     } else {
-        Catalog::load(false, &args.paths, args.common.threads())?
+        Catalog::load(Builtin::None, &args.paths, args.common.threads())?
     };
     let paths = args.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" ");
     ensure!(

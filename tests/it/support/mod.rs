@@ -1,3 +1,4 @@
+pub mod scan;
 pub mod server;
 
 use std::cell::Cell;
