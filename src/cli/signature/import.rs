@@ -1,6 +1,96 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<crate::cli::Ending> {
-    anyhow::bail!("not built yet")
+use serde_json::json;
+
+use crate::authoring::import::{self, Peer};
+use crate::cli::args::{Common, Format};
+use crate::cli::{Ending, output};
+use crate::model::{Kind, REPORT_SCHEMA};
+use crate::render::{Page, style};
+use crate::text::words::counted;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Tool {
+    /// OpenShift Hive's ConfigMap of install log regexes
+    Hive,
+    /// The ruleset.toml of pytorch's log classifier
+    Pytorch,
+    /// A Prequel CRE file, or a folder of them
+    Cre,
+    /// Sippy's symptoms, as JSON
+    Sippy,
+    /// Jenkins' build-failure-analyzer.xml
+    Jenkins,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KindName {
+    Cause,
+    Symptom,
+    Noise,
+}
+
+/// Convert another tool's rules to signatures
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bugsig signature import --from jenkins build-failure-analyzer.xml --out signatures/jenkins
+  bugsig signature import --from hive install-log-regexes.yaml --out signatures/hive --kind cause
+  bugsig signature import --from cre cre/rules --out signatures/cre
+
+A rule that cannot be carried over, or that changes, is named in a warning.")]
+pub struct Args {
+    /// The tool that the rules are written for
+    #[arg(long, value_name = "TOOL")]
+    from: Tool,
+    /// The rule file; for CRE, also a folder
+    path: PathBuf,
+    /// The folder for the signature files
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The kind of every signature
+    #[arg(long, default_value = "symptom")]
+    kind: KindName,
+    /// Replace files in the folder that differ
+    #[arg(long)]
+    force: bool,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Ending> {
+    let peer = match args.from {
+        Tool::Hive => Peer::Hive,
+        Tool::Pytorch => Peer::Pytorch,
+        Tool::Cre => Peer::Cre,
+        Tool::Sippy => Peer::Sippy,
+        Tool::Jenkins => Peer::Jenkins,
+    };
+    let kind = match args.kind {
+        KindName::Cause => Kind::Cause,
+        KindName::Symptom => Kind::Symptom,
+        KindName::Noise => Kind::Noise,
+    };
+    let imported = import::import(peer, &args.path, kind)?;
+    import::write(&imported.signatures, &args.out, args.force)?;
+    imported.warnings.iter().chain(&imported.refused).for_each(|remark| output::warning(remark.to_string()));
+    let converted = imported.rules - imported.refused.len();
+    let result = json!({
+        "schema": REPORT_SCHEMA, "rules": imported.rules, "converted": converted,
+        "signatures": imported.signatures, "refused": imported.refused, "warnings": imported.warnings,
+    });
+    output::result(args.format, &result, || {
+        let (rules, signatures) =
+            (counted(imported.rules, "rule"), counted(imported.signatures.len(), "signature"));
+        let mut page = Page::default();
+        page.line(
+            style::BOLD,
+            format!("Imported {converted} of {rules} as {signatures} in {}", args.out.display()),
+        );
+        page
+    })?;
+    Ok(Ending::Done)
 }

@@ -1,0 +1,100 @@
+//! Tries a converted CRE on the logs beside it, and keeps a little of each as an example.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use crate::authoring::import::files;
+use crate::authoring::import::rule::{Clauses, Rule, load};
+use crate::authoring::lint::lint;
+use crate::matcher::Verdict;
+use crate::model::Kind;
+use crate::text::encoding;
+use crate::text::mask::mask;
+use crate::{Options, Run, Triage};
+
+const LARGEST_EXAMPLE: usize = 64 << 10;
+const LOOK_ALIKE_LINES: usize = 40;
+
+pub struct Trial {
+    clauses: Clauses,
+    triage: Triage,
+}
+
+impl Trial {
+    pub fn new(clauses: Clauses) -> Result<Self, String> {
+        let bare = Rule { name: "trial".into(), ..Rule::default() };
+        let catalog = load(&bare.yaml("trial", Kind::Symptom, None, &clauses))?;
+        Ok(Self {
+            clauses,
+            triage: Triage::with_options(catalog, Options { threads: 1, ..Options::default() }),
+        })
+    }
+
+    /// The verdict, and the lines of its evidence with those of one whole match first.
+    fn answer(&self, log: &str) -> (Verdict, Vec<u64>) {
+        let Triage { matcher, options, .. } = &self.triage;
+        let scan = matcher.scan(Run::of_text("log", log), options);
+        let decision = matcher.decide(0, &scan, options);
+        (decision.verdict, decision.evidence.iter().map(|(_, hit)| hit.line()).collect())
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.triage.catalog().signatures.iter().flat_map(lint).any(|warning| warning.code == "too-generic")
+    }
+
+    pub fn lacks_times(&self, rule: &Rule) -> bool {
+        beside(rule, "test.log").is_some_and(|log| {
+            crate::text::line::last_stamp(log.as_bytes()).is_none()
+                && matches!(self.answer(&log).0, Verdict::Inconclusive(_))
+        })
+    }
+
+    /// Gives the rule its clauses and examples.
+    pub fn finish(self, rule: &mut Rule) {
+        for (name, should_match) in [("test.log", true), ("test-fp.log", false)] {
+            let Some(log) = beside(rule, name) else { continue };
+            let (verdict, evidence) = self.answer(&log);
+            match (&verdict, should_match) {
+                (Verdict::Matched, true) | (Verdict::NotMatched(_), false) => {
+                    let expect = if should_match { "match" } else { "no-match" };
+                    match self.excerpt(&log, &verdict, &evidence) {
+                        Some(log) => rule.examples.push(json!({"name": name, "expect": expect, "log": log})),
+                        None => rule.note(format!(
+                            "{name} gives another answer once trimmed and masked, so it is no example"
+                        )),
+                    }
+                }
+                (Verdict::Inconclusive(reason), _) => {
+                    rule.note(format!("it is inconclusive on its {name}: {reason}"))
+                }
+                (_, true) => rule.note(format!("it does not match its {name}")),
+                (_, false) => rule.note(format!("it matches its {name}")),
+            }
+        }
+        rule.ways.push(self.clauses);
+    }
+
+    /// The shortest of a few choices of lines that, masked, gives the same verdict.
+    fn excerpt(&self, log: &str, verdict: &Verdict, evidence: &[u64]) -> Option<String> {
+        let lines: Vec<_> = log.lines().collect();
+        let shortest = match verdict {
+            Verdict::Matched => evidence.iter().copied().take(self.clauses.len()).collect(),
+            _ => (1..=LOOK_ALIKE_LINES as u64).collect(),
+        };
+        let choices: [BTreeSet<u64>; 3] =
+            [shortest, evidence.iter().copied().collect(), (1..=lines.len() as u64).collect()];
+        let text_of = |numbers: BTreeSet<u64>| {
+            let kept = numbers.into_iter().filter_map(|number| lines.get((number as usize).checked_sub(1)?));
+            kept.flat_map(|line| [line, "\n"]).collect::<String>()
+        };
+        let short =
+            choices.into_iter().map(text_of).filter(|text| (1..=LARGEST_EXAMPLE).contains(&text.len()));
+        short.map(|text| mask(&text)).find(|text| self.answer(text).0 == *verdict)
+    }
+}
+
+fn beside(rule: &Rule, name: &str) -> Option<String> {
+    let bytes = files::bytes(&rule.file.with_file_name(name)).ok()?;
+    Some(encoding::decode(&bytes).unwrap_or_else(|_| encoding::repair(&bytes)).into_owned())
+}

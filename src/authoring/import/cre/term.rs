@@ -1,0 +1,157 @@
+//! Reads a CRE's set or sequence, and turns each term into a clause.
+
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+use super::jq;
+use crate::authoring::import::dialect::{Dialect, translate};
+use crate::authoring::import::rule::{Rule, items, joined, text};
+use crate::authoring::import::spanning::on_one_line;
+
+pub struct Body {
+    pub is_sequence: bool,
+    pub window: Option<SignedDuration>,
+    pub terms: Vec<Term>,
+    pub negated: Vec<Negated>,
+}
+
+pub struct Term {
+    pub clause: Value,
+    pub count: usize,
+}
+
+pub struct Negated {
+    pub clause: Value,
+    pub anchor: usize,
+    pub slide: SignedDuration,
+    pub window: SignedDuration,
+    /// Otherwise the window is longer by the time from the first hit to the last.
+    pub is_absolute: bool,
+}
+
+impl Body {
+    pub fn read(entry: &Value, named: &Value, rule: &mut Rule) -> Result<Self, String> {
+        let (body, listed) =
+            set_or_sequence(&entry["rule"]).ok_or("it has neither a `set` nor a `sequence`")?;
+        if !items(&body["correlations"]).is_empty() {
+            return Err(
+                "its `correlations` need fields that a log file does not have; write it with `same`".into()
+            );
+        }
+        let mut reader = Reader { named, applications: items(&entry["cre"]["applications"]), rule };
+        let is_sequence = entry["rule"]["sequence"].is_object();
+        let mut terms: Vec<Term> = Vec::new();
+        for written in listed {
+            let (clause, options) = reader.term(written, body)?;
+            let count = number(&options, "count")?.max(1);
+            // A repeated term needs that many lines.
+            let from = if is_sequence { terms.len().saturating_sub(1) } else { 0 };
+            match terms[from..].iter_mut().find(|term| term.clause == clause) {
+                Some(term) => term.count = term.count.saturating_add(count),
+                None => terms.push(Term { clause, count }),
+            }
+        }
+        if terms.is_empty() {
+            return Err("it has no term that must be present".into());
+        }
+        let negated = items(&body["negate"]).iter().map(|written| {
+            let (clause, options) = reader.term(written, body)?;
+            Ok(Negated {
+                clause,
+                anchor: number(&options, "anchor")?,
+                slide: duration(&options, "slide")?,
+                window: duration(&options, "window")?,
+                is_absolute: text(&options["absolute"]).is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
+            })
+        });
+        let negated = negated.collect::<Result<_, String>>()?;
+        let window = Some(duration(body, "window")?).filter(|window| !window.is_zero());
+        if window.is_none() && (terms.len() > 1 || terms[0].count > 1) {
+            rule.note(
+                "it has no `window`, which preq requires of several terms; they may now lie any time apart",
+            );
+        }
+        Ok(Self { is_sequence, window, terms, negated })
+    }
+}
+
+/// The body and its positive terms.
+fn set_or_sequence(holder: &Value) -> Option<(&Value, &[Value])> {
+    let (key, list) =
+        [("sequence", "order"), ("set", "match")].into_iter().find(|(key, _)| holder[key].is_object())?;
+    Some((&holder[key], items(&holder[key][list])))
+}
+
+fn number(options: &Value, key: &str) -> Result<usize, String> {
+    text(&options[key])
+        .map_or(Ok(0), |text| text.parse().map_err(|_| format!("`{key}: {text}` is not a whole number")))
+}
+
+fn duration(options: &Value, key: &str) -> Result<SignedDuration, String> {
+    let Some(text) = text(&options[key]).filter(|text| text != "0") else { return Ok(SignedDuration::ZERO) };
+    let length = crate::text::time::duration(text.trim_start_matches('-'));
+    let signed = length.map(|length| if text.starts_with('-') { -length } else { length });
+    signed.ok_or_else(|| format!("`{key}: {text}` is not a duration like 30s"))
+}
+
+struct Reader<'a> {
+    named: &'a Value,
+    applications: &'a [Value],
+    rule: &'a mut Rule,
+}
+
+impl Reader<'_> {
+    /// A term as a map. A plain value that names an entry of `terms` stands for that entry.
+    fn resolved(&self, written: &Value) -> Value {
+        let as_map = |term: &Value| if term.is_object() { term.clone() } else { json!({"value": term}) };
+        let mut term = as_map(written);
+        let definition = term["value"].as_str().and_then(|name| self.named.get(name));
+        definition.map_or(term.clone(), |definition| {
+            term.as_object_mut().map(|keys| keys.remove("value"));
+            joined(&as_map(definition), &term)
+        })
+    }
+
+    /// The term's clause, and the keys that it was written with.
+    fn term(&mut self, written: &Value, body: &Value) -> Result<(Value, Value), String> {
+        let mut term = self.resolved(written);
+        let mut source = text(&body["event"]["source"]);
+        if let Some((inner, listed)) = set_or_sequence(&term.clone()) {
+            let ([only], []) = (listed, items(&inner["negate"])) else {
+                return Err("it nests a set or a sequence of several terms, and clauses do not nest".into());
+            };
+            source = text(&inner["event"]["source"]).or(source);
+            term = joined(&term, &self.resolved(only));
+        }
+        if let Some(field) = text(&term["field"]) {
+            return Err(format!("a term reads the event's field `{field}`; write it as an `object` clause"));
+        }
+        let mut clause = match ["value", "regex", "jq"].map(|key| text(&term[key])) {
+            [Some(value), None, None] => json!({"text": value}),
+            [None, Some(regex), None] => {
+                let translated = translate(&regex, Dialect::Go, self.rule).and_then(on_one_line);
+                json!({"regex": translated.map_err(|reason| format!("the regex `{regex}`: {reason}"))?})
+            }
+            [None, None, Some(query)] => jq::clause(&query, self.rule)?,
+            _ => return Err("a term needs exactly one of `value`, `regex` and `jq`".into()),
+        };
+        if let Some(name) = source.and_then(|source| self.program(&source)) {
+            clause["files"] = json!([format!("*{name}*"), format!("*{name}*/")]);
+        }
+        Ok((clause, term))
+    }
+
+    /// The part of an event source that the paths of its logs contain, as a glob.
+    fn program(&self, source: &str) -> Option<String> {
+        let prefixes = ["cre.", "prequel.", "log.", "config."];
+        let name = prefixes.iter().fold(source, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+        // Some sources are a whole phrase that begins with the program's name.
+        let applications = self.applications.iter().filter_map(|application| text(&application["name"]));
+        let program = applications.map(|application| application.to_lowercase().replace(' ', "-")).find(
+            |application| name.strip_prefix(application).is_some_and(|rest| rest.matches('-').count() > 1),
+        );
+        let words = program.as_deref().unwrap_or(name).split(|c: char| !c.is_alphanumeric() && c != '-');
+        let glob = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("*");
+        (!glob.is_empty()).then_some(glob)
+    }
+}

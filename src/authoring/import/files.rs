@@ -1,0 +1,108 @@
+//! Reads rule files and writes signature files.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::{fs, io};
+
+use serde_json::Value;
+
+use super::Converted;
+use crate::Error;
+use crate::text::encoding;
+use crate::text::words::counted;
+use crate::text::yaml::{self, Content, Node};
+
+const LARGEST_FILE: u64 = 64 << 20;
+
+pub fn invalid(path: &Path, message: impl Display) -> Error {
+    Error::Invalid(format!("{}: {message}", path.display()))
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, LARGEST_FILE + 1), &mut bytes))
+        .map_err(|source| Error::Read { path: path.to_owned(), source })?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(invalid(path, "the file is larger than 64 MiB; split it"));
+    }
+    Ok(bytes)
+}
+
+/// The file's text, with LF line ends.
+pub fn read(path: &Path) -> Result<String, Error> {
+    match encoding::decode(&bytes(path)?) {
+        Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        Err(line) => Err(invalid(
+            path,
+            format!("line {line} is not UTF-8; save it as UTF-8, or unpack it if it is an archive"),
+        )),
+    }
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Every document, with every scalar as a string. Like Go's parser, this takes `\'` within double quotes.
+pub fn go_yaml(text: &str) -> Result<Vec<Value>, String> {
+    let mut text = text.to_owned();
+    loop {
+        let parsed =
+            yaml::documents(&text).into_iter().filter_map(|span| yaml::parse(&text, span).transpose());
+        let fault = match parsed.map(|root| root.map(|root| as_written(&root))).collect() {
+            Ok(documents) => return Ok(documents),
+            Err(fault) => fault,
+        };
+        match escaped_quote(&text, fault.offset).filter(|_| fault.message.contains("escape")) {
+            Some(backslash) => text.remove(backslash),
+            None => {
+                let line = line_at(&text, fault.offset);
+                return Err(format!("invalid YAML at line {line}: {fault}; correct it, or check --from"));
+            }
+        };
+    }
+}
+
+fn escaped_quote(text: &str, from: usize) -> Option<usize> {
+    let mut bytes = text.bytes().enumerate().skip(from);
+    loop {
+        let (backslash, _) = bytes.find(|(_, byte)| *byte == b'\\')?;
+        if bytes.next()?.1 == b'\'' {
+            return Some(backslash);
+        }
+    }
+}
+
+fn as_written(node: &Node) -> Value {
+    match &node.content {
+        _ if node.is_null() => Value::Null,
+        Content::Scalar { text, .. } => text.as_ref().into(),
+        Content::List(items) => items.iter().map(as_written).collect(),
+        Content::Map(entries) => {
+            entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), as_written(value))).collect()
+        }
+    }
+}
+
+/// Writes `ID.yaml` for each signature. Unless `replace` is set, one file that differs stops them all.
+pub fn write(signatures: &[Converted], folder: &Path, replace: bool) -> Result<(), Error> {
+    let path_of = |signature: &Converted| folder.join(format!("{}.yaml", signature.id));
+    let pending: Vec<_> = signatures
+        .iter()
+        .map(|signature| (path_of(signature), &signature.yaml))
+        .filter(|(path, yaml)| read(path).ok().as_ref() != Some(yaml))
+        .collect();
+    let differing: Vec<_> = pending.iter().filter(|(path, _)| path.symlink_metadata().is_ok()).collect();
+    if let Some((first, _)) = differing.first().filter(|_| !replace) {
+        let message = format!(
+            "this exists and differs ({} in all), so nothing was written; choose another --out, or add --force",
+            counted(differing.len(), "such file")
+        );
+        return Err(invalid(first, message));
+    }
+    fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.to_owned(), source })?;
+    pending
+        .into_iter()
+        .try_for_each(|(path, yaml)| fs::write(&path, yaml).map_err(|source| Error::Write { path, source }))
+}
