@@ -38,7 +38,7 @@ pub fn translate(source: &str, dialect: Dialect, rule: &mut Rule) -> Result<Stri
         }
     }
     if expects_removed_text(&regex) {
-        rule.note("it looks for a leading RFC 3339 time or an ANSI escape, which bugsig removes before matching; delete that part");
+        rule.note("it looks for a leading time or an ANSI escape, which bugsig removes; delete that part");
     }
     Ok(regex)
 }
@@ -244,7 +244,8 @@ impl<'a> Translator<'a> {
         }
         let opening = if self.eat("^") { "[^" } else { "[" };
         let mut members = String::new();
-        while !(self.advance() && !self.is_quoting && !members.is_empty() && self.eat("]")) {
+        // A `]` that comes first is a member.
+        while !self.advance() || self.is_quoting || members.is_empty() || !self.eat("]") {
             let member = self.member(depth)?;
             let ends_early = self.rest.starts_with("-]") || (self.is_java && self.rest.starts_with("-["));
             let starts_range = matches!(member, Atom::Literal(_)) && !self.is_quoting && !ends_early;

@@ -8,13 +8,14 @@ use serde_json::json;
 
 use super::dialect::{Dialect, translate};
 use super::files::{self, invalid, line_at};
+use super::line_breaks::on_one_line;
 use super::rule::{Clauses, Rule};
-use super::spanning::{self, Search, on_one_line};
+use super::spanning::{self, Search};
 use crate::Error;
 use crate::text::xml;
 
 /// The plugin looks 10,000 characters ahead, which is about this many lines.
-const MULTILINE: Search = Search { flags: "(?ms)", reach: 200 };
+const MULTILINE: Search = Search { part: "part", flags: "(?ms)", reach: 200 };
 const DEEPEST: usize = 64;
 
 #[derive(Default)]

@@ -5,6 +5,7 @@ mod dialect;
 mod files;
 mod hive;
 mod jenkins;
+mod line_breaks;
 mod pytorch;
 mod rule;
 mod sippy;
@@ -79,10 +80,16 @@ pub fn import(peer: Peer, path: &Path, kind: Kind) -> Result<Imported, Error> {
         return Err(files::invalid(path, format!("there are no {prefix} rules here; give {expected}")));
     }
     let mut imported = Imported { rules: rules.len(), ..Imported::default() };
-    if peer == Peer::Pytorch {
-        let remark = |reason: &str| Remark { file: shown(path), rule: None, reason: reason.to_owned() };
-        imported.warnings.extend(pytorch::caveat(&rules).map(remark));
-    }
+    let caveat = match peer {
+        Peer::Pytorch => pytorch::caveat(&rules),
+        Peer::Cre => Some(cre::CAVEAT),
+        _ => None,
+    };
+    imported.warnings.extend(caveat.map(|reason| Remark {
+        file: shown(path),
+        rule: None,
+        reason: reason.into(),
+    }));
     let is_ranked = matches!(peer, Peer::Hive | Peer::Pytorch);
     let mut taken = HashSet::new();
     for (position, mut rule) in rules.into_iter().enumerate() {

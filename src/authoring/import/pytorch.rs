@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::dialect::{Dialect, translate};
 use super::files::{self, invalid, line_at};
+use super::line_breaks::on_one_line;
 use super::rule::{Clauses, Rule};
-use super::spanning::on_one_line;
 use crate::Error;
 use crate::signature::Pattern;
 

@@ -93,7 +93,10 @@ pub fn load(yaml: &str) -> Result<Catalog, String> {
     let mut catalog = Catalog::new();
     catalog.add_yaml("imported", yaml);
     match catalog.errors.first() {
-        Some(error) => Err(format!("its signature would not load: {}", error.message)),
+        Some(error) => {
+            let culprit = shortened(yaml.get(error.span.clone()).unwrap_or_default(), 60);
+            Err(format!("its signature would not load, at `{}`: {}", one_line(&culprit), error.message))
+        }
         None => Ok(catalog),
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::dialect::{Dialect, translate};
 use super::files::{self, invalid};
+use super::line_breaks::on_one_line;
 use super::rule::{Rule, items, text, texts};
-use super::spanning::on_one_line;
 use crate::Error;
 
 /// Limits that no fact of a run can check.

@@ -1,9 +1,10 @@
 //! Cuts a regex that is matched against a whole log into clauses that each match one line.
 
 use regex_syntax::ast::{self, Ast};
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look};
+use regex_syntax::hir::{Hir, HirKind, Look};
 use serde_json::json;
 
+use super::line_breaks::{are_all_breaks, characters, fits_one_line, has, meaning};
 use super::rule::{Clauses, Rule, any};
 use crate::signature::Pattern;
 use crate::text::words::shortened;
@@ -11,7 +12,9 @@ use crate::text::words::shortened;
 const MOST_PIECES: usize = 20;
 
 /// How a peer applies a regex to a log.
-pub struct Search {
+pub struct Search<'a> {
+    /// What the clauses are named, before their numbers.
+    pub part: &'a str,
     /// The flags that are on from the start.
     pub flags: &'static str,
     /// How many lines a gap of no stated length may cross.
@@ -43,17 +46,10 @@ impl Gap {
     }
 }
 
+#[derive(Clone)]
 enum Piece {
     Text { source: String, flags: String },
     Gap(Gap),
-}
-
-/// Refuses a regex that no single line can match.
-pub fn on_one_line(regex: String) -> Result<String, String> {
-    match fits_one_line(&meaning("", &regex)?) {
-        true => Ok(regex),
-        false => Err("it needs a line break, and is matched line by line".into()),
-    }
 }
 
 /// The ways in which `regex` is found in a log.
@@ -72,13 +68,13 @@ pub fn ways(regex: &str, search: &Search, rule: &mut Rule) -> Result<Vec<Clauses
         one => std::slice::from_ref(one),
     };
     let (mut cutter, mut flags) = (Cutter { regex, search, rule }, String::new());
-    let chains = alternatives.iter().map(|tree| chain(cutter.pieces(tree, &mut flags)?, search.reach));
+    let chains = alternatives.iter().map(|tree| chain(cutter.pieces(tree, &mut flags)?, search));
     chains.collect()
 }
 
 struct Cutter<'a> {
     regex: &'a str,
-    search: &'a Search,
+    search: &'a Search<'a>,
     rule: &'a mut Rule,
 }
 
@@ -103,16 +99,20 @@ impl Cutter<'_> {
         }
         let hir = meaning(&format!("{}{flags}", self.search.flags), &source)?;
         let all = characters(&hir);
-        let is_all_breaks = all.iter().flat_map(|range| range.start()..=range.end()).all(is_break);
+        let is_all_breaks = are_all_breaks(&all);
         let matches =
             |text| Pattern::regex(&format!("^(?:{source})$"), false).is_ok_and(|whole| whole.is_match(text));
         let shown = shortened(&source, 30);
         if let Some(gap) = wildcard(&hir) {
             return Ok(vec![Piece::Gap(gap)]);
-        } else if is_all_breaks && has(&all, '\r') && !has(&all, '\n') {
+        } else if is_all_breaks
+            && !has(&all, '\n')
+            && matches("\r")
+            && self.regex[tree.span().end.offset..].starts_with(r"\n")
+        {
             // The CR of a CRLF.
             return Ok(Vec::new());
-        } else if is_all_breaks && matches("\n") && !matches("") {
+        } else if is_all_breaks && (matches("\n") || matches("\r")) && !matches("") {
             if matches("\n\n") {
                 self.rule.note(format!("`{shown}` now stands for one line break, and passes no empty line"));
             }
@@ -160,6 +160,22 @@ impl Cutter<'_> {
     }
 }
 
+/// A `^` or `$` that stands among wildcards would make a clause that every line matches.
+fn without_lone_anchors(pieces: &[Piece]) -> Vec<Piece> {
+    let is_wildcard = |piece: &Piece| matches!(piece, Piece::Gap(gap) if gap.filler == ".*" && gap.most > 0);
+    let replacement = |(at, piece): (usize, &Piece)| {
+        let Piece::Text { source, .. } = piece else { return Some(piece.clone()) };
+        match (pieces[..at].last().map(is_wildcard), source.as_str(), pieces.get(at + 1).map(is_wildcard)) {
+            (None, "^", Some(true)) | (Some(true), "$", None) => None,
+            (Some(true), "^" | "$", Some(true)) => {
+                Some(Piece::Gap(Gap { fewest: 1, most: 1, ..Gap::default() }))
+            }
+            _ => Some(piece.clone()),
+        }
+    };
+    pieces.iter().enumerate().filter_map(replacement).collect()
+}
+
 /// Alternates gaps and texts, with a gap at either end.
 fn alternated(pieces: Vec<Piece>) -> (Vec<Gap>, Vec<String>) {
     let (mut gaps, mut texts) = (Vec::new(), Vec::<String>::new());
@@ -202,8 +218,9 @@ fn alternated(pieces: Vec<Piece>) -> (Vec<Gap>, Vec<String>) {
 }
 
 /// A clause for each text. Its branches are the runs of texts up to it that may share a line.
-fn chain(pieces: Vec<Piece>, reach: u32) -> Result<Clauses, String> {
-    let (gaps, texts) = alternated(pieces);
+fn chain(pieces: Vec<Piece>, search: &Search) -> Result<Clauses, String> {
+    let Search { part, reach, .. } = *search;
+    let (gaps, texts) = alternated(without_lone_anchors(&pieces));
     if texts.is_empty() {
         return Err("it matches any log".into());
     }
@@ -217,10 +234,10 @@ fn chain(pieces: Vec<Piece>, reach: u32) -> Result<Clauses, String> {
         let end = if gaps[last + 1].ends_line { "$" } else { "" };
         let mut branch = json!({"regex": format!("{start}{}{rest}{end}", texts[first])});
         if first > 0 {
-            branch["after"] = format!("part{first}").into();
+            branch["after"] = format!("{part}{first}").into();
             branch["within"] = format!("{} lines", gap.most.min(reach)).into();
             if gap.fewest > 1 {
-                branch["where"] = format!("self.line - part{first}.line >= {}", gap.fewest).into();
+                branch["where"] = format!("self.line - {part}{first}.line >= {}", gap.fewest).into();
             }
         }
         branch
@@ -229,35 +246,11 @@ fn chain(pieces: Vec<Piece>, reach: u32) -> Result<Clauses, String> {
         let earliest = (1..=last).rev().find(|&at| gaps[at].fewest > 0).unwrap_or(0);
         let mut clause = any((earliest..=last).map(|first| branch(first, last)).collect());
         if last + 1 < texts.len() {
-            clause["name"] = format!("part{}", last + 1).into();
+            clause["name"] = format!("{part}{}", last + 1).into();
         }
         clause
     };
     Ok((0..texts.len()).map(clause).collect())
-}
-
-fn meaning(flags: &str, source: &str) -> Result<Hir, String> {
-    regex_syntax::parse(&format!("{flags}{source}")).map_err(|_| format!("`{source}` is invalid"))
-}
-
-fn is_break(c: char) -> bool {
-    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-fn has(class: &ClassUnicode, c: char) -> bool {
-    class.iter().any(|range| (range.start()..=range.end()).contains(&c))
-}
-
-/// Every character that can be part of a match.
-fn characters(hir: &Hir) -> ClassUnicode {
-    match hir.kind() {
-        HirKind::Literal(text) => {
-            ClassUnicode::new(String::from_utf8_lossy(&text.0).chars().map(|c| ClassUnicodeRange::new(c, c)))
-        }
-        HirKind::Class(Class::Unicode(class)) => class.clone(),
-        HirKind::Class(Class::Bytes(class)) => class.to_unicode_class().unwrap_or_else(ClassUnicode::empty),
-        other => ClassUnicode::new(other.subs().iter().flat_map(|sub| characters(sub).ranges().to_vec())),
-    }
 }
 
 /// `.*`, or any spelling of the same that also crosses lines.
@@ -266,7 +259,7 @@ fn wildcard(hir: &Hir) -> Option<Gap> {
         match hir.kind() {
             HirKind::Class(_) => true,
             HirKind::Capture(_) | HirKind::Alternation(_) => hir.kind().subs().iter().all(is_one_character),
-            _ => characters(hir).iter().all(|range| is_break(range.start()) && is_break(range.end())),
+            _ => are_all_breaks(&characters(hir)),
         }
     }
     let repeat = match hir.kind() {
@@ -282,20 +275,7 @@ fn wildcard(hir: &Hir) -> Option<Gap> {
         1 if most > 0 => ".+",
         _ => return None,
     };
-    let is_any = missing.iter().flat_map(|range| range.start()..=range.end()).all(is_break);
-    is_any.then(|| Gap { most, filler: filler.into(), ..Gap::default() })
-}
-
-fn fits_one_line(hir: &Hir) -> bool {
-    match hir.kind() {
-        HirKind::Literal(text) => !text.0.contains(&b'\n'),
-        HirKind::Class(_) => {
-            characters(hir).iter().any(|range| !is_break(range.start()) || !is_break(range.end()))
-        }
-        HirKind::Repetition(repeat) if repeat.min == 0 => true,
-        HirKind::Alternation(branches) => branches.iter().any(fits_one_line),
-        other => other.subs().iter().all(fits_one_line),
-    }
+    are_all_breaks(&missing).then(|| Gap { most, filler: filler.into(), ..Gap::default() })
 }
 
 #[cfg(test)]
@@ -310,11 +290,11 @@ mod tests {
         #![proptest_config(crate::seeded(150))]
         #[test]
         fn clauses_match_the_logs_that_the_regex_does(
-            regex in r"[ab]((\.\*|\(\?s:\.\*\)|\\n|\\n\\n|\.\*\\r\?\\n|\\n\.\*\\n|\(\.\*\\n\)\{0,2\}|\[\\s\\S\]\+|\(\.\|\\n\)\*)[ab]){1,3}",
+            regex in r"[ab]((\.\*|\(\?s:\.\*\)|\\n|\\n\\n|\.\*\\r\?\\n|\\n\.\*\\n|\(\.\*\\n\)\{0,2\}|\[\\s\\S\]\+|\(\.\|\\n\)\*|\(\?ms:\.\*\$\.\*\))[ab]){1,3}",
             logs in prop::collection::vec("[ab][ab\n]{0,9}\n", 8),
         ) {
             let mut rule = Rule { name: "x".into(), ..Rule::default() };
-            let ways = ways(&regex, &Search { flags: "", reach: 100 }, &mut rule).unwrap();
+            let ways = ways(&regex, &Search { part: "part", flags: "", reach: 100 }, &mut rule).unwrap();
             let yaml = rule.yaml("x", Kind::Symptom, None, &ways[0]);
             let triage = Triage::new(super::super::rule::load(&yaml).unwrap());
             let whole = regex::Regex::new(&regex).unwrap();

@@ -9,8 +9,8 @@ use crate::authoring::import::rule::{Clauses, Rule, load};
 use crate::authoring::lint::lint;
 use crate::matcher::Verdict;
 use crate::model::Kind;
-use crate::text::encoding;
 use crate::text::mask::mask;
+use crate::text::{encoding, line};
 use crate::{Options, Run, Triage};
 
 const LARGEST_EXAMPLE: usize = 64 << 10;
@@ -43,11 +43,8 @@ impl Trial {
         self.triage.catalog().signatures.iter().flat_map(lint).any(|warning| warning.code == "too-generic")
     }
 
-    pub fn lacks_times(&self, rule: &Rule) -> bool {
-        beside(rule, "test.log").is_some_and(|log| {
-            crate::text::line::last_stamp(log.as_bytes()).is_none()
-                && matches!(self.answer(&log).0, Verdict::Inconclusive(_))
-        })
+    pub fn on_own_log(&self, rule: &Rule) -> Option<Verdict> {
+        beside(rule, "test.log").map(|log| self.answer(&log).0)
     }
 
     /// Gives the rule its clauses and examples.
@@ -82,8 +79,14 @@ impl Trial {
             Verdict::Matched => evidence.iter().copied().take(self.clauses.len()).collect(),
             _ => (1..=LOOK_ALIKE_LINES as u64).collect(),
         };
+        // A line with no time takes that of an earlier one.
+        let timed = |&number: &u64| {
+            lines.iter().take(number as usize).rposition(|text| line::stamp(text.as_bytes()).is_some())
+        };
+        let with_times =
+            evidence.iter().filter_map(timed).map(|index| index as u64 + 1).chain(evidence.iter().copied());
         let choices: [BTreeSet<u64>; 3] =
-            [shortest, evidence.iter().copied().collect(), (1..=lines.len() as u64).collect()];
+            [shortest, with_times.collect(), (1..=lines.len() as u64).collect()];
         let text_of = |numbers: BTreeSet<u64>| {
             let kept = numbers.into_iter().filter_map(|number| lines.get((number as usize).checked_sub(1)?));
             kept.flat_map(|line| [line, "\n"]).collect::<String>()

@@ -7,12 +7,22 @@ mod timing;
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::files::{self, go_yaml, invalid};
-use super::rule::{Rule, items, text, texts};
+use super::rule::{Clauses, Rule, items, joined, text, texts};
+use super::spanning::{self, Search};
 use crate::Error;
+use crate::matcher::Verdict;
+use examples::Trial;
 use term::Body;
+
+pub const CAVEAT: &str =
+    "each `event.source` became `files` globs on the program's name; check them against your logs' paths";
+/// How many lines stand in for a window where lines have no time.
+const UNTIMED_REACH: usize = 100;
+/// How far apart the parts of one message of several lines may lie.
+const MESSAGE_REACH: u32 = 20;
 
 /// `path` is a rule file, or a folder with such files at any depth.
 pub fn read(path: &Path) -> Result<Vec<Rule>, Error> {
@@ -71,17 +81,46 @@ fn rule(path: &Path, entry: &Value, named: &Value) -> Rule {
 
 fn convert(entry: &Value, named: &Value, rule: &mut Rule) -> Result<(), String> {
     let body = Body::read(entry, named, rule)?;
-    let clauses = timing::clauses(&body, body.window.map(timing::written))?;
-    let mut trial = examples::Trial::new(clauses)?;
-    // The rule's own log shows whether bugsig can read the times that this source writes.
-    if body.negated.is_empty() && trial.lacks_times(rule) {
-        let reach = format!("{} lines", timing::UNTIMED_REACH);
-        rule.note(format!("bugsig reads no times in its test.log, so the window is now {reach}"));
-        trial = examples::Trial::new(timing::clauses(&body, Some(reach))?)?;
+    let mut within = body.window.map(timing::written);
+    let mut trial = Trial::new(timing::clauses(&body, &within)?)?;
+    // The rule's own log shows how this source writes its times and its messages.
+    if body.negated.is_empty() && matches!(trial.on_own_log(rule), Some(Verdict::Inconclusive(_))) {
+        rule.note(format!(
+            "bugsig reads no times in its test.log, so the window is now {UNTIMED_REACH} lines"
+        ));
+        within = Some(format!("{UNTIMED_REACH} lines"));
+        trial = Trial::new(timing::clauses(&body, &within)?)?;
+    }
+    if matches!(trial.on_own_log(rule), Some(Verdict::NotMatched(_)))
+        && let Ok(folded) = folded(body, &within).and_then(Trial::new)
+        && folded.on_own_log(rule) == Some(Verdict::Matched)
+    {
+        rule.note(format!(
+            "it needs lines that preq joins into one message, so wildcards now pass {MESSAGE_REACH} lines"
+        ));
+        trial = folded;
     }
     if trial.is_generic() {
-        rule.note("its text is short or generic, and only `files` keeps it from other logs; a log named on the command line or piped in passes `files`");
+        rule.note("its text is short or generic, and `files` does not guard a log that is named or piped in");
     }
     trial.finish(rule);
     Ok(())
+}
+
+/// preq appends lines with no time to the line before. Here the start of a regex takes the term's place,
+/// and further clauses look for the rest of it.
+fn folded(mut body: Body, within: &Option<String>) -> Result<Clauses, String> {
+    let mut rests = Vec::new();
+    for (position, term) in body.terms.iter_mut().enumerate() {
+        let Some(regex) = term.clause["regex"].as_str() else { continue };
+        let search =
+            Search { part: &format!("term{}_part", position + 1), flags: "(?s)", reach: MESSAGE_REACH };
+        if let [parts] = &spanning::ways(regex, &search, &mut Rule::default())?[..]
+            && parts.len() > 1
+        {
+            rests.extend(parts.iter().map(|part| joined(part, &json!({"files": term.clause["files"]}))));
+            term.clause["regex"] = parts[0]["regex"].clone();
+        }
+    }
+    Ok([timing::clauses(&body, within)?, rests].concat())
 }

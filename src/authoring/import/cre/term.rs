@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::jq;
 use crate::authoring::import::dialect::{Dialect, translate};
+use crate::authoring::import::line_breaks::on_one_line;
 use crate::authoring::import::rule::{Rule, items, joined, text};
-use crate::authoring::import::spanning::on_one_line;
 
+#[derive(Clone)]
 pub struct Body {
     pub is_sequence: bool,
     pub window: Option<SignedDuration>,
@@ -15,11 +16,13 @@ pub struct Body {
     pub negated: Vec<Negated>,
 }
 
+#[derive(Clone)]
 pub struct Term {
     pub clause: Value,
     pub count: usize,
 }
 
+#[derive(Clone)]
 pub struct Negated {
     pub clause: Value,
     pub anchor: usize,
@@ -38,7 +41,7 @@ impl Body {
                 "its `correlations` need fields that a log file does not have; write it with `same`".into()
             );
         }
-        let mut reader = Reader { named, applications: items(&entry["cre"]["applications"]), rule };
+        let mut reader = Reader { named, rule };
         let is_sequence = entry["rule"]["sequence"].is_object();
         let mut terms: Vec<Term> = Vec::new();
         for written in listed {
@@ -96,7 +99,7 @@ fn duration(options: &Value, key: &str) -> Result<SignedDuration, String> {
 
 struct Reader<'a> {
     named: &'a Value,
-    applications: &'a [Value],
+
     rule: &'a mut Rule,
 }
 
@@ -135,23 +138,42 @@ impl Reader<'_> {
             [None, None, Some(query)] => jq::clause(&query, self.rule)?,
             _ => return Err("a term needs exactly one of `value`, `regex` and `jq`".into()),
         };
-        if let Some(name) = source.and_then(|source| self.program(&source)) {
+        if let Some(name) = source.and_then(|source| program(&source)) {
             clause["files"] = json!([format!("*{name}*"), format!("*{name}*/")]);
         }
         Ok((clause, term))
     }
+}
 
-    /// The part of an event source that the paths of its logs contain, as a glob.
-    fn program(&self, source: &str) -> Option<String> {
-        let prefixes = ["cre.", "prequel.", "log.", "config."];
-        let name = prefixes.iter().fold(source, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
-        // Some sources are a whole phrase that begins with the program's name.
-        let applications = self.applications.iter().filter_map(|application| text(&application["name"]));
-        let program = applications.map(|application| application.to_lowercase().replace(' ', "-")).find(
-            |application| name.strip_prefix(application).is_some_and(|rest| rest.matches('-').count() > 1),
-        );
-        let words = program.as_deref().unwrap_or(name).split(|c: char| !c.is_alphanumeric() && c != '-');
-        let glob = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("*");
-        (!glob.is_empty()).then_some(glob)
+/// The part of an event source that the paths of its logs contain, as a glob.
+fn program(source: &str) -> Option<String> {
+    let prefixes = ["cre.", "prequel.", "log.", "config."];
+    let name = prefixes.iter().fold(source, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+    // Some sources go on after the program's name, with its repository or with a phrase.
+    let words: Vec<_> = name.split('-').collect();
+    let goes_on = |word: &&str| {
+        word.contains(words[0]) || ["on", "kubernetes"].contains(word) || word.parse::<u32>().is_ok()
+    };
+    let end =
+        words[1..].iter().position(goes_on).filter(|_| words.len() > 2).map_or(words.len(), |at| at + 1);
+    let name = words[..end].join("-");
+    let parts = name.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|part| !part.is_empty());
+    Some(parts.collect::<Vec<_>>().join("*")).filter(|glob| !glob.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_source_names_a_program() {
+        for (source, wanted) in [
+            ("cre.log.ledger", Some("ledger")),
+            ("cre.log.ledger.sync-agent", Some("ledger*sync-agent")),
+            ("cre.log.cloud-disk-driver", Some("cloud-disk-driver")),
+            ("cre.log.ledger-db-ledger-ledger-db", Some("ledger-db")),
+            ("cre.log.ledger-12-candidates", Some("ledger")),
+            ("*", None),
+        ] {
+            assert_eq!(super::program(source).as_deref(), wanted);
+        }
     }
 }

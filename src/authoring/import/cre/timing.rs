@@ -6,8 +6,6 @@ use serde_json::{Value, json};
 use super::term::{Body, Negated, Term};
 use crate::authoring::import::rule::{Clauses, any, joined};
 
-/// How many lines stand in for a window where lines have no time.
-pub const UNTIMED_REACH: usize = 100;
 const MOST_STEPS: usize = 90;
 
 /// A duration as both `within` and CEL read it.
@@ -18,15 +16,22 @@ pub fn written(duration: SignedDuration) -> String {
     }
 }
 
-pub fn clauses(body: &Body, within: Option<String>) -> Result<Clauses, String> {
+pub fn clauses(body: &Body, within: &Option<String>) -> Result<Clauses, String> {
     let vetoes = &body.negated[..];
     match &body.terms[..] {
         [term] if vetoes.is_empty() => {
             let burst = json!({"count": term.count, "within": within});
             Ok(vec![if term.count > 1 { joined(&term.clause, &burst) } else { term.clause.clone() }])
         }
-        terms if body.is_sequence || terms.len() == 1 => sequence(terms, vetoes, &within),
-        terms => set(terms, vetoes, &within),
+        terms if body.is_sequence || terms.len() == 1 => sequence(terms, vetoes, within),
+        [one, other] if vetoes.is_empty() && one.count == 1 && other.count == 1 && within.is_some() => {
+            let places = [json!({"near": name(0), "within": within}), json!({"same": ["file", "line"]})];
+            Ok(vec![
+                named(&name(0), &one.clause),
+                any(places.map(|place| joined(&other.clause, &place)).into()),
+            ])
+        }
+        terms => set(terms, vetoes, within),
     }
 }
 
@@ -72,9 +77,7 @@ fn set(terms: &[Term], vetoes: &[Negated], within: &Option<String>) -> Result<Cl
         let count = (term.count > 1).then_some(term.count);
         let mut clause = json!({"name": name(position), "count": count});
         if within.is_some() {
-            let mut here = term.clause.clone();
-            let also = here["where"].as_str().map(|own| format!(" && {own}")).unwrap_or_default();
-            here["where"] = format!("self.line == first.line && self.file == first.file{also}").into();
+            let here = provided(&term.clause, "self.line == first.line && self.file == first.file");
             clause["any"] = json!([joined(&term.clause, &json!({"after": "first", "within": within})), here]);
         } else {
             clause = joined(&clause, &term.clause);
@@ -104,9 +107,12 @@ fn absence(veto: &Negated, anchor: &str, ends: &[String]) -> Value {
     };
     let reach = veto.slide.saturating_add(veto.window);
     let until: Vec<_> = ends.iter().map(|end| format!("self.time <= {}", shifted(end, reach))).collect();
-    let mut clause = veto.clause.clone();
-    let also = clause["where"].as_str().map(|own| format!(" && {own}")).unwrap_or_default();
     let from = shifted(&format!("{anchor}.time"), veto.slide);
-    clause["where"] = format!("self.time >= {from} && ({}){also}", until.join(" || ")).into();
-    json!({"not": clause})
+    json!({"not": provided(&veto.clause, &format!("self.time >= {from} && ({})", until.join(" || ")))})
+}
+
+/// `clause`, with one more condition.
+fn provided(clause: &Value, condition: &str) -> Value {
+    let conditions: Vec<_> = [condition].into_iter().chain(clause["where"].as_str()).collect();
+    joined(clause, &json!({"where": conditions.join(" && ")}))
 }
