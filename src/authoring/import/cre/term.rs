@@ -1,0 +1,179 @@
+//! Reads a CRE's set or sequence, and turns each term into a clause.
+
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+use super::jq;
+use crate::authoring::import::dialect::{Dialect, translate};
+use crate::authoring::import::line_breaks::on_one_line;
+use crate::authoring::import::rule::{Rule, items, joined, text};
+
+#[derive(Clone)]
+pub struct Body {
+    pub is_sequence: bool,
+    pub window: Option<SignedDuration>,
+    pub terms: Vec<Term>,
+    pub negated: Vec<Negated>,
+}
+
+#[derive(Clone)]
+pub struct Term {
+    pub clause: Value,
+    pub count: usize,
+}
+
+#[derive(Clone)]
+pub struct Negated {
+    pub clause: Value,
+    pub anchor: usize,
+    pub slide: SignedDuration,
+    pub window: SignedDuration,
+    /// Otherwise the window is longer by the time from the first hit to the last.
+    pub is_absolute: bool,
+}
+
+impl Body {
+    pub fn read(entry: &Value, named: &Value, rule: &mut Rule) -> Result<Self, String> {
+        let (body, listed) =
+            set_or_sequence(&entry["rule"]).ok_or("it has neither a `set` nor a `sequence`")?;
+        if !items(&body["correlations"]).is_empty() {
+            return Err(
+                "its `correlations` need fields that a log file does not have; write it with `same`".into()
+            );
+        }
+        let mut reader = Reader { named, rule };
+        let is_sequence = entry["rule"]["sequence"].is_object();
+        let mut terms: Vec<Term> = Vec::new();
+        for written in listed {
+            let (clause, options) = reader.term(written, body)?;
+            let count = number(&options, "count")?.max(1);
+            // A repeated term needs that many lines.
+            let from = if is_sequence { terms.len().saturating_sub(1) } else { 0 };
+            match terms[from..].iter_mut().find(|term| term.clause == clause) {
+                Some(term) => term.count = term.count.saturating_add(count),
+                None => terms.push(Term { clause, count }),
+            }
+        }
+        if terms.is_empty() {
+            return Err("it has no term that must be present".into());
+        }
+        let negated = items(&body["negate"]).iter().map(|written| {
+            let (clause, options) = reader.term(written, body)?;
+            Ok(Negated {
+                clause,
+                anchor: number(&options, "anchor")?,
+                slide: duration(&options, "slide")?,
+                window: duration(&options, "window")?,
+                is_absolute: text(&options["absolute"]).is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
+            })
+        });
+        let negated = negated.collect::<Result<_, String>>()?;
+        let window = Some(duration(body, "window")?).filter(|window| !window.is_zero());
+        if window.is_none() && (terms.len() > 1 || terms[0].count > 1) {
+            rule.note(
+                "it has no `window`, which preq requires of several terms; they may now lie any time apart",
+            );
+        }
+        Ok(Self { is_sequence, window, terms, negated })
+    }
+}
+
+/// The body and its positive terms.
+fn set_or_sequence(holder: &Value) -> Option<(&Value, &[Value])> {
+    let (key, list) =
+        [("sequence", "order"), ("set", "match")].into_iter().find(|(key, _)| holder[key].is_object())?;
+    Some((&holder[key], items(&holder[key][list])))
+}
+
+fn number(options: &Value, key: &str) -> Result<usize, String> {
+    text(&options[key])
+        .map_or(Ok(0), |text| text.parse().map_err(|_| format!("`{key}: {text}` is not a whole number")))
+}
+
+fn duration(options: &Value, key: &str) -> Result<SignedDuration, String> {
+    let Some(text) = text(&options[key]).filter(|text| text != "0") else { return Ok(SignedDuration::ZERO) };
+    let length = crate::text::time::duration(text.trim_start_matches('-'));
+    let signed = length.map(|length| if text.starts_with('-') { -length } else { length });
+    signed.ok_or_else(|| format!("`{key}: {text}` is not a duration like 30s"))
+}
+
+struct Reader<'a> {
+    named: &'a Value,
+
+    rule: &'a mut Rule,
+}
+
+impl Reader<'_> {
+    /// A term as a map. A plain value that names an entry of `terms` stands for that entry.
+    fn resolved(&self, written: &Value) -> Value {
+        let as_map = |term: &Value| if term.is_object() { term.clone() } else { json!({"value": term}) };
+        let mut term = as_map(written);
+        let definition = term["value"].as_str().and_then(|name| self.named.get(name));
+        definition.map_or(term.clone(), |definition| {
+            term.as_object_mut().map(|keys| keys.remove("value"));
+            joined(&as_map(definition), &term)
+        })
+    }
+
+    /// The term's clause, and the keys that it was written with.
+    fn term(&mut self, written: &Value, body: &Value) -> Result<(Value, Value), String> {
+        let mut term = self.resolved(written);
+        let mut source = text(&body["event"]["source"]);
+        if let Some((inner, listed)) = set_or_sequence(&term.clone()) {
+            let ([only], []) = (listed, items(&inner["negate"])) else {
+                return Err("it nests a set or a sequence of several terms, and clauses do not nest".into());
+            };
+            source = text(&inner["event"]["source"]).or(source);
+            term = joined(&term, &self.resolved(only));
+        }
+        if let Some(field) = text(&term["field"]) {
+            return Err(format!("a term reads the event's field `{field}`; write it as an `object` clause"));
+        }
+        let mut clause = match ["value", "regex", "jq"].map(|key| text(&term[key])) {
+            [Some(value), None, None] => json!({"text": value}),
+            [None, Some(regex), None] => {
+                let translated = translate(&regex, Dialect::Go, self.rule).and_then(on_one_line);
+                json!({"regex": translated.map_err(|reason| format!("the regex `{regex}`: {reason}"))?})
+            }
+            [None, None, Some(query)] => jq::clause(&query, self.rule)?,
+            _ => return Err("a term needs exactly one of `value`, `regex` and `jq`".into()),
+        };
+        if let Some(name) = source.and_then(|source| program(&source)) {
+            clause["files"] = json!([format!("*{name}*"), format!("*{name}*/")]);
+        }
+        Ok((clause, term))
+    }
+}
+
+/// The part of an event source that the paths of its logs contain, as a glob.
+fn program(source: &str) -> Option<String> {
+    let prefixes = ["cre.", "prequel.", "log.", "config."];
+    let name = prefixes.iter().fold(source, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+    // Some sources go on after the program's name, with its repository or with a phrase.
+    let words: Vec<_> = name.split('-').collect();
+    let goes_on = |word: &&str| {
+        word.contains(words[0]) || ["on", "kubernetes"].contains(word) || word.parse::<u32>().is_ok()
+    };
+    let end =
+        words[1..].iter().position(goes_on).filter(|_| words.len() > 2).map_or(words.len(), |at| at + 1);
+    let name = words[..end].join("-");
+    let parts = name.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|part| !part.is_empty());
+    Some(parts.collect::<Vec<_>>().join("*")).filter(|glob| !glob.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_source_names_a_program() {
+        for (source, wanted) in [
+            ("cre.log.ledger", Some("ledger")),
+            ("cre.log.ledger.sync-agent", Some("ledger*sync-agent")),
+            ("cre.log.cloud-disk-driver", Some("cloud-disk-driver")),
+            ("cre.log.ledger-db-ledger-ledger-db", Some("ledger-db")),
+            ("cre.log.ledger-12-candidates", Some("ledger")),
+            ("*", None),
+        ] {
+            assert_eq!(super::program(source).as_deref(), wanted);
+        }
+    }
+}
