@@ -156,7 +156,7 @@ impl<'r> Blocks<'r> {
         }
         let can_grow = text.len() < LONGEST_LINE;
         // A return in the last two bytes may be half of a line end.
-        let last_return = || memrchr(b'\r', &text[..text.len().saturating_sub(2)]);
+        let last_return = || memrchr(b'\r', &text[..text.len().saturating_sub(2)]).filter(|_| !can_grow);
         let Some(end) = memrchr(b'\n', text).or_else(last_return) else {
             return if can_grow { None } else { at(text.len(), true) };
         };

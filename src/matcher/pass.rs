@@ -9,16 +9,18 @@ use crate::signature::Literal;
 /// A slice and its hashes stay in the first-level cache.
 pub const SLICE: usize = 4 << 10;
 const WORDS: usize = SLICE / 4;
-/// A table has this many slots for each entry, so that few grams are in it by chance.
-const SLOTS_PER_ENTRY: usize = 48;
-const TINY: usize = 1 << 13;
-const SMALL: usize = 1 << 15;
-const MEDIUM: usize = 1 << 18;
+/// The smallest table must have this many slots for each entry, so that few grams are in it by chance.
+const SLOTS_PER_ENTRY: usize = 100;
+const SMALL: usize = 1 << 14;
+const MEDIUM: usize = 1 << 17;
 const LARGE: usize = 1 << 21;
 /// Grams are taken from this much of a literal.
 const LONGEST_SEARCHED: usize = 1000;
 /// Setting this bit in every byte folds ASCII case. It also merges some punctuation, which is harmless.
 const FOLD: u32 = 0x2020_2020;
+
+/// For a literal of three bytes. No folded word is zero.
+const NO_PROBE: u32 = 0;
 
 /// Where a literal starts, and the tag that it was given.
 pub type Candidate = (usize, u32);
@@ -31,18 +33,50 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The count and offset of the rarest gram of `literal`, for each alignment.
-    pub fn grams<'a>(self, literal: &'a [u8], sample: &'a Sample) -> impl Iterator<Item = (u32, usize)> + 'a {
-        (0..self.stride).filter_map(move |alignment| {
-            let offsets = (alignment..=literal.len().min(LONGEST_SEARCHED) - self.width).step_by(self.stride);
-            offsets.map(|offset| (sample.count(&literal[offset..], self.width), offset)).min()
+    /// The count and offset of the rarest gram of `literal`, for each alignment. Where a short literal
+    /// has no whole gram, one that sticks out by a byte is taken.
+    pub fn grams<'a>(self, literal: &'a [u8], sample: &'a Sample) -> impl Iterator<Item = (u32, isize)> + 'a {
+        let (stride, last) =
+            (self.stride as isize, literal.len().min(LONGEST_SEARCHED) as isize - self.width as isize);
+        (0..stride).filter_map(move |alignment| {
+            let whole = (alignment..=last).step_by(self.stride);
+            let rarest = whole
+                .map(|offset| {
+                    (sample.count(hash(&literal[offset as usize..], self.width), self.width), offset)
+                })
+                .min();
+            rarest.or_else(|| {
+                let sticking_out =
+                    [-1, last + 1].into_iter().filter(|offset| offset.rem_euclid(stride) == alignment);
+                sticking_out
+                    .map(|offset| {
+                        (
+                            self.hashes(literal, offset).map(|hash| sample.count(hash, self.width)).sum(),
+                            offset,
+                        )
+                    })
+                    .min()
+            })
+        })
+    }
+
+    /// The hash of the gram at `offset`, or one for each byte that may stand beside the literal.
+    fn hashes(self, literal: &[u8], offset: isize) -> impl Iterator<Item = u32> {
+        let is_whole = offset >= 0 && offset as usize + self.width <= literal.len();
+        let neighbours =
+            (0..=u8::MAX).filter(|byte| byte & FOLD as u8 != 0).take(if is_whole { 1 } else { usize::MAX });
+        neighbours.map(move |neighbour| {
+            let byte = |at: usize| {
+                at.checked_add_signed(offset).and_then(|at| literal.get(at)).copied().unwrap_or(neighbour)
+            };
+            hash(&std::array::from_fn::<_, 8, _>(byte), self.width)
         })
     }
 }
 
-/// One for each half of a gram. A shift drops the bytes that are beyond its width.
+/// One for each half of a gram.
 fn multipliers(width: usize) -> [u32; 2] {
-    [0x9e37_79b1 << (32 - 8 * width.min(4)), if width > 4 { 0x85eb_ca6b } else { 0 }]
+    [0x9e37_79b1, if width > 4 { 0x85eb_ca6b } else { 0 }]
 }
 
 #[inline(always)]
@@ -93,13 +127,12 @@ impl Default for Scratch {
     }
 }
 
-/// The set of the entries' hashes. Its size is a constant, which spares the bounds checks.
+/// The set of the entries' hashes, with a byte for each slot. Its size is a constant, which spares the
+/// bounds checks.
 enum Table {
-    /// A byte for each slot is the quickest to test.
-    Tiny(Box<[u8; TINY]>),
     Small(Box<[u8; SMALL]>),
-    /// A bit for each slot keeps a larger table in the cache.
-    Medium(Box<[u32; MEDIUM / 32]>),
+    Medium(Box<[u8; MEDIUM]>),
+    /// A bit for each slot keeps this one in the cache.
     Large(Box<[u32; LARGE / 32]>),
 }
 
@@ -108,22 +141,16 @@ type Leads = [u16; 2 * WORDS];
 impl Table {
     /// The table, and how far to shift a hash to get its slot.
     fn new(entries: &[Entry]) -> (Self, u32) {
-        let slots = [TINY, SMALL, MEDIUM]
-            .into_iter()
-            .find(|slots| entries.len() * SLOTS_PER_ENTRY <= *slots)
-            .unwrap_or(LARGE);
-        let shift = 32 - slots.ilog2();
-        let mut table = match slots {
-            TINY => Self::Tiny(Box::new([0; _])),
-            SMALL => Self::Small(Box::new([0; _])),
-            MEDIUM => Self::Medium(Box::new([0; _])),
-            _ => Self::Large(Box::new([0; _])),
+        let (mut table, slots) = match entries.len() * SLOTS_PER_ENTRY {
+            ..=SMALL => (Self::Small(Box::new([0; _])), SMALL),
+            _ if entries.len() * 16 <= MEDIUM => (Self::Medium(Box::new([0; _])), MEDIUM),
+            _ => (Self::Large(Box::new([0; _])), LARGE),
         };
+        let shift = 32 - slots.ilog2();
         for slot in entries.iter().map(|entry| (entry.hash >> shift) as usize) {
             match &mut table {
-                Self::Tiny(bytes) => bytes[slot] = 1,
                 Self::Small(bytes) => bytes[slot] = 1,
-                Self::Medium(words) => words[slot / 32] |= 1 << (slot % 32),
+                Self::Medium(bytes) => bytes[slot] = 1,
                 Self::Large(words) => words[slot / 32] |= 1 << (slot % 32),
             }
         }
@@ -131,38 +158,31 @@ impl Table {
     }
 
     /// Lists the positions of the slots that are set, and returns how many there are.
-    fn look_up(&self, slots: &[[u32; 16]], leads: &mut Leads) -> usize {
+    fn look_up(&self, slots: &[[u32; 16]], is_sparse: bool, leads: &mut Leads) -> usize {
         match self {
-            Self::Tiny(bytes) => look_up_bytes(bytes, slots, leads),
-            Self::Small(bytes) => look_up_bytes(bytes, slots, leads),
-            Self::Medium(words) => look_up_bits(words, slots, leads),
-            Self::Large(words) => look_up_bits(words, slots, leads),
+            Self::Small(bytes) => look_up(|slot| bytes[slot as usize % SMALL], slots, is_sparse, leads),
+            Self::Medium(bytes) => look_up(|slot| bytes[slot as usize % MEDIUM], slots, is_sparse, leads),
+            Self::Large(words) => look_up(
+                |slot| words[slot as usize % LARGE / 32].wrapping_shr(slot) as u8 & 1,
+                slots,
+                false,
+                leads,
+            ),
         }
     }
 }
 
-/// Few literals give few leads, so most groups are passed over with one predictable branch.
-#[inline(never)]
-fn look_up_bytes<const SIZE: usize>(table: &[u8; SIZE], slots: &[[u32; 16]], leads: &mut Leads) -> usize {
+#[multiversion::multiversion(targets("x86_64+bmi1+bmi2"))]
+fn look_up<F: Fn(u32) -> u8>(is_set: F, slots: &[[u32; 16]], is_sparse: bool, leads: &mut Leads) -> usize {
     let mut count = 0;
     for (group, first) in slots.iter().zip((0u16..).step_by(16)) {
-        if group.iter().fold(0, |any, &slot| any | table[slot as usize % SIZE]) != 0 {
-            for (&slot, word) in group.iter().zip(first..) {
-                leads[count % leads.len()] = word;
-                count += usize::from(table[slot as usize % SIZE]);
-            }
+        // While leads are few, this branch is predictable and halves the work.
+        if is_sparse && group.iter().fold(0, |any, &slot| any | is_set(slot)) == 0 {
+            continue;
         }
-    }
-    count
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn look_up_bits<const SIZE: usize>(table: &[u32; SIZE], slots: &[[u32; 16]], leads: &mut Leads) -> usize {
-    let mut count = 0;
-    for (group, first) in slots.iter().zip((0u16..).step_by(16)) {
         for (&slot, word) in group.iter().zip(first..) {
             leads[count % leads.len()] = word;
-            count += (table[slot as usize / 32 % SIZE].wrapping_shr(slot) & 1) as usize;
+            count += usize::from(is_set(slot));
         }
     }
     count
@@ -173,7 +193,7 @@ struct Entry {
     /// A second gram, at the far end of the literal. It rejects most false leads without a look at the literal.
     probe: u32,
     literal: u32,
-    offset: u16,
+    offset: i16,
     probe_offset: u16,
 }
 
@@ -181,6 +201,8 @@ pub struct Pass<'a> {
     shape: Shape,
     table: Table,
     table_shift: u32,
+    /// How many leads the last slice had.
+    recent_leads: usize,
     /// Sorted by hash.
     entries: Vec<Entry>,
     /// The first entry for each value of the hash's top bits.
@@ -194,18 +216,22 @@ impl<'a> Pass<'a> {
         let mut entries = Vec::with_capacity(literals.len() * shape.stride);
         for ((literal, _), index) in literals.iter().zip(0..) {
             let bytes = &literal.bytes[..literal.bytes.len().min(LONGEST_SEARCHED)];
-            entries.extend(shape.grams(bytes, sample).map(|(_, offset)| {
-                let probe_offset =
-                    if 2 * offset + shape.width < bytes.len() { bytes.len().saturating_sub(4) } else { 0 };
-                let (hash, probe) = (hash(&bytes[offset..], shape.width), word(bytes, probe_offset));
-                Entry {
+            for (_, offset) in shape.grams(bytes, sample) {
+                let probe_offset = if 2 * offset + (shape.width as isize) < bytes.len() as isize {
+                    bytes.len().saturating_sub(4)
+                } else {
+                    0
+                };
+                let probe = if bytes.len() < 4 { NO_PROBE } else { word(bytes, probe_offset) };
+                let entry = |hash| Entry {
                     hash,
                     probe,
                     literal: index,
-                    offset: offset as u16,
+                    offset: offset as i16,
                     probe_offset: probe_offset as u16,
-                }
-            }));
+                };
+                entries.extend(shape.hashes(bytes, offset).map(entry));
+            }
         }
         entries.sort_unstable_by_key(|entry| entry.hash);
         let (table, table_shift) = Table::new(&entries);
@@ -217,11 +243,11 @@ impl<'a> Pass<'a> {
         for index in 1..buckets.len() {
             buckets[index] += buckets[index - 1];
         }
-        Self { shape, table, table_shift, entries, buckets, bucket_shift, literals }
+        Self { shape, table, table_shift, recent_leads: 0, entries, buckets, bucket_shift, literals }
     }
 
     /// Adds the candidates that have a gram in the slice at `start`.
-    pub fn find(&self, text: &[u8], start: usize, scratch: &mut Scratch, found: &mut Vec<Candidate>) {
+    pub fn find(&mut self, text: &[u8], start: usize, scratch: &mut Scratch, found: &mut Vec<Candidate>) {
         let Scratch { indices, leads, padded } = scratch;
         let slice = text.get(start..start + padded.len()).unwrap_or_else(|| {
             // Whatever is left in the rest of the buffer can only cause false leads.
@@ -231,7 +257,8 @@ impl<'a> Pass<'a> {
         let indices = &mut indices[..(text.len() - start).min(SLICE).div_ceil(64) * 16];
         for phase in (0..4).step_by(self.shape.stride) {
             hash_all(&slice[phase..], self.shape.width, self.table_shift, indices);
-            let count = self.table.look_up(indices.as_chunks().0, leads);
+            let count = self.table.look_up(indices.as_chunks().0, self.recent_leads < WORDS / 128, leads);
+            self.recent_leads = count;
             for at in leads[..count].iter().map(|&word| phase + 4 * usize::from(word)) {
                 self.confirm(hash(&slice[at..at + 8], self.shape.width), text, start + at, found);
             }
@@ -242,12 +269,11 @@ impl<'a> Pass<'a> {
     fn confirm(&self, hash: u32, text: &[u8], position: usize, found: &mut Vec<Candidate>) {
         let bucket = (hash >> self.bucket_shift) as usize;
         for entry in &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
-            let start = position.wrapping_sub(entry.offset.into());
+            let start = position.wrapping_add_signed(-isize::from(entry.offset));
             let probed =
                 text.get(start.wrapping_add(entry.probe_offset.into())..).and_then(<[u8]>::first_chunk);
-            // A literal of fewer than four bytes has no room for a probe.
             if (entry.hash == hash)
-                & (probed.is_some_and(|bytes| folded(bytes) == entry.probe) | (self.shape.stride == 1))
+                & (probed.is_some_and(|bytes| folded(bytes) == entry.probe) | (entry.probe == NO_PROBE))
             {
                 let (Literal { bytes, folded }, tag) = self.literals[entry.literal as usize];
                 let stored = text.get(start..).and_then(|rest| rest.get(..bytes.len())).unwrap_or_default();

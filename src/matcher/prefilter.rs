@@ -1,11 +1,9 @@
 //! Finds thousands of literals in one pass.
 //!
-//! It hashes the gram at every fourth byte of the text into one table. Wherever a literal lies, one of
-//! four alignments puts a gram of it on such a byte, so the table holds four grams for each literal:
-//! the rarest for each alignment. Literals too short for that get a pass with a smaller stride, or a
-//! search of their own if they are few.
-
-use std::collections::BTreeSet;
+//! It hashes the four bytes at every fourth position of the text. Wherever a literal lies, one of four
+//! alignments puts a gram of it on such a position, so a table holds four grams for each literal: the
+//! rarest for each alignment. A few literals that are too short for that get a search of their own;
+//! with more of them, every second position is hashed.
 
 use memchr::memmem::Finder;
 
@@ -14,38 +12,52 @@ use super::sample::Sample;
 use crate::signature::Literal;
 
 /// With more literals than this, four-byte grams meet too many words, and long literals get wider ones.
-const MANY_LITERALS: usize = 400;
+const MANY_LITERALS: usize = 2500;
+/// This many SIMD searches cost about as much as halving the stride.
+const FEW_NEEDLES: usize = 2;
 /// Trying a line costs about this many times as much as rejecting a gram.
 const LINE_COST: u64 = 12;
+const WIDE: Shape = Shape { width: 8, stride: 4 };
 
-fn shape_for(length: usize, literals: usize) -> Shape {
-    let (width, stride) = match length {
-        11.. if literals > MANY_LITERALS => (8, 4),
-        7.. => (4, 4),
-        4.. => (3, 2),
-        2.. => (2, 1),
-        _ => (1, 1),
-    };
-    Shape { width, stride }
+/// Which passes a set of literals needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    has_wide_pass: bool,
+    stride: usize,
 }
 
-/// The gram widths that literals of these lengths may use, and that are worth sampling.
-pub fn widths(lengths: impl Iterator<Item = usize>, literals: usize) -> BTreeSet<usize> {
-    lengths.map(|length| shape_for(length, literals).width).filter(|width| *width > 1).collect()
-}
+impl Plan {
+    pub fn new<'a>(literals: impl Iterator<Item = &'a Literal> + Clone) -> Self {
+        let too_short = literals.clone().filter(|literal| (3..=4).contains(&literal.bytes.len()));
+        let needles: usize = too_short.map(|literal| spellings(literal).len()).sum();
+        Self {
+            has_wide_pass: literals.count() > MANY_LITERALS,
+            stride: if needles > FEW_NEEDLES { 2 } else { 4 },
+        }
+    }
 
-/// Estimates how much work searching for `literal` causes.
-pub fn cost(literal: &Literal, literals: usize, sample: &Sample) -> u64 {
-    let shape = shape_for(literal.bytes.len(), literals);
-    let counts = || shape.grams(&literal.bytes, sample).map(|(count, _)| u64::from(count));
-    // A literal occurs at most as often as its rarest gram.
-    let work = counts().sum::<u64>() / shape.stride as u64 + LINE_COST * counts().min().unwrap_or(0);
-    let for_another_pass = if sample.has(shape.width) && shape.stride > 1 {
-        0
-    } else {
-        1 << (56 - 8 * literal.bytes.len().min(4))
-    };
-    for_another_pass + work + 16 * (8 - shape.width as u64)
+    pub fn sample(self) -> Sample {
+        Sample::new([4].into_iter().chain(self.has_wide_pass.then_some(WIDE.width)))
+    }
+
+    /// `None` for a literal that needs a search of its own.
+    fn shape(self, literal: &Literal) -> Option<Shape> {
+        match literal.bytes.len() {
+            length if self.has_wide_pass && length >= WIDE.width + WIDE.stride - 1 => Some(WIDE),
+            length => (length > self.stride).then_some(Shape { width: 4, stride: self.stride }),
+        }
+    }
+
+    /// Estimates how much work searching for `literal` causes.
+    pub fn cost(self, literal: &Literal, sample: &Sample) -> u64 {
+        let Some(shape) = self.shape(literal) else { return 1 << (56 - 8 * literal.bytes.len()) };
+        let (sum, least) =
+            shape.grams(&literal.bytes, sample).fold((0, u64::MAX), |(sum, least), (count, _)| {
+                (sum + u64::from(count), least.min(count.into()))
+            });
+        // A literal occurs at most as often as its rarest gram. Where the sample is silent, longer is rarer.
+        sum / shape.stride as u64 + LINE_COST * least + 16u64.saturating_sub(literal.bytes.len() as u64)
+    }
 }
 
 #[derive(Default)]
@@ -56,32 +68,23 @@ pub struct Prefilter<'a> {
 }
 
 impl<'a> Prefilter<'a> {
-    /// `expected` is the number that [`cost`] was given.
-    pub fn new(mut literals: Vec<(&'a Literal, u32)>, expected: usize, sample: &Sample) -> Self {
+    pub fn new(mut literals: Vec<(&'a Literal, u32)>, plan: Plan, sample: &Sample) -> Self {
         let mut prefilter = Self::default();
-        while let Some((first, _)) = literals.first() {
-            let shape = shape_for(first.bytes.len(), expected);
-            let group: Vec<_> = literals
-                .extract_if(.., |(literal, _)| shape_for(literal.bytes.len(), expected) == shape)
-                .collect();
-            // One SIMD search costs about a quarter of a pass at a stride of four.
-            if group.iter().map(|(literal, _)| 1usize << cased_bytes(literal).count().min(8)).sum::<usize>()
-                <= 16 / shape.stride
-            {
-                let needles = group.iter().flat_map(|(literal, tag)| {
-                    spellings(literal).into_iter().map(|text| (Finder::new(&text).into_owned(), *tag))
-                });
-                prefilter.needles.extend(needles);
-            } else {
-                prefilter.passes.push(Pass::new(shape, group, sample));
-            }
+        while let Some(shape) = literals.iter().find_map(|(literal, _)| plan.shape(literal)) {
+            let group = literals.extract_if(.., |(literal, _)| plan.shape(literal) == Some(shape)).collect();
+            prefilter.passes.push(Pass::new(shape, group, sample));
+        }
+        for (literal, tag) in literals {
+            prefilter
+                .needles
+                .extend(spellings(literal).iter().map(|text| (Finder::new(text).into_owned(), tag)));
         }
         prefilter
     }
 
     /// Adds the candidates that have a gram in the slice at `start`.
     pub fn find(&mut self, text: &[u8], start: usize, found: &mut Vec<Candidate>) {
-        for pass in &self.passes {
+        for pass in &mut self.passes {
             pass.find(text, start, &mut self.scratch, found);
         }
         for (needle, tag) in &self.needles {
@@ -91,13 +94,11 @@ impl<'a> Prefilter<'a> {
     }
 }
 
-fn cased_bytes(literal: &Literal) -> impl Iterator<Item = usize> {
-    (0..literal.bytes.len()).filter(|&at| literal.folded && literal.bytes[at].is_ascii_alphabetic())
-}
-
+/// Every way to write a short literal.
 fn spellings(literal: &Literal) -> Vec<Vec<u8>> {
     let mut all = vec![literal.bytes.clone()];
-    for at in cased_bytes(literal) {
+    for at in (0..literal.bytes.len()).filter(|&at| literal.folded && literal.bytes[at].is_ascii_alphabetic())
+    {
         all.extend_from_within(..);
         let half = all.len() / 2;
         all[half..].iter_mut().for_each(|spelling| spelling[at].make_ascii_uppercase());

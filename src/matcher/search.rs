@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,7 +9,7 @@ use std::time::{Duration, Instant};
 use memchr::memmem::Finder;
 
 use super::pass::{Candidate, SLICE};
-use super::prefilter::{self, Prefilter};
+use super::prefilter::{Plan, Prefilter};
 use super::sample::Sample;
 use crate::input::Block;
 use crate::signature::{Alternative, Factor, Found, Pattern};
@@ -29,7 +28,7 @@ pub struct PatternSet {
     routes: Vec<(u32, u32)>,
     /// The routes with no literal, which every line must try.
     unfiltered: Vec<u32>,
-    widths: BTreeSet<usize>,
+    plan: Plan,
 }
 
 impl PatternSet {
@@ -38,14 +37,13 @@ impl PatternSet {
             (0..pattern.required.len() as u32).map(move |alternative| (id, alternative))
         };
         let routes: Vec<_> = patterns.iter().zip(0..).flat_map(routes_of).collect();
-        // The first factor is the longest. A shorter one is chosen only if a pass of its kind runs anyway.
+        // The first factor is the longest. A shorter one is chosen only if it fits the same plan.
         let longest = patterns
             .iter()
             .flat_map(|pattern| &pattern.required)
             .filter_map(|factors| factors.first())
             .flatten();
-        let widths = prefilter::widths(longest.map(|literal| literal.bytes.len()), routes.len());
-        let mut set = Self { routes, patterns, unfiltered: Vec::new(), widths };
+        let mut set = Self { plan: Plan::new(longest), routes, patterns, unfiltered: Vec::new() };
         set.unfiltered =
             (0..set.routes.len() as u32).filter(|&route| set.alternative(route).is_empty()).collect();
         set
@@ -61,20 +59,19 @@ impl PatternSet {
     }
 
     fn cost(&self, factor: &Factor, sample: &Sample) -> u64 {
-        factor.iter().map(|literal| prefilter::cost(literal, self.routes.len(), sample)).sum()
+        factor.iter().map(|literal| self.plan.cost(literal, sample)).sum()
     }
 
     /// Looks for each route by the factor that the sample makes cheapest.
     fn prefilter(&self, sample: &Sample) -> Prefilter<'_> {
-        let size = self.routes.len();
-        let literals = (0..size as u32).flat_map(|route| {
+        let literals = (0..self.routes.len() as u32).flat_map(|route| {
             let factor = match &self.alternative(route)[..] {
                 [only] => Some(only),
                 several => several.iter().min_by_key(|factor| self.cost(factor, sample)),
             };
             factor.into_iter().flatten().map(move |literal| (literal, route))
         });
-        Prefilter::new(literals.collect(), size, sample)
+        Prefilter::new(literals.collect(), self.plan, sample)
     }
 }
 
@@ -172,7 +169,7 @@ impl<'a> Searcher<'a> {
         Self {
             set,
             prefilter: None,
-            sample: Sample::new(set.widths.iter().copied()),
+            sample: set.plan.sample(),
             bytes_seen: 0,
             relearn_at: WORTH_LEARNING,
             candidates: Vec::new(),

@@ -209,7 +209,7 @@ mod tests {
     fn literals_are_found_through_the_syntax() {
         assert_eq!(required(r"^worker (\d+) reloaded$"), " reloaded & worker ");
         assert_eq!(required("disk is full|(?i:Out Of Stock)"), "disk is full | ~out of stock");
-        assert_eq!(required(r"(failed to pull|cannot fetch) \S+"), "failed to pull /cannot fetch ");
+        assert_eq!(required(r"(failed to pull|cannot fetch) \S+"), "failed to pull/cannot fetch &  ");
         assert_eq!(required(r".[RT]X "), "RX /TX ");
         assert_eq!(required(r"_{4,}"), "____ & _");
         assert_eq!(required(r"(error)?\w+"), "");

@@ -56,7 +56,7 @@ proptest! {
         regexes in prop::collection::vec(regex(), 1..14),
         texts in prop::collection::vec(prop::collection::vec(select(&WORDS[..]), 1..3), 0..8),
         lines in prop::collection::vec(line(), 1..60),
-        (padding, repeats) in select(&[(0, 1), (0, 1), (0, 1), (450, 1), (0, 120), (450, 120)][..]),
+        (padding, repeats) in select(&[(0, 1), (0, 1), (0, 1), (2600, 1), (0, 120), (2600, 120)][..]),
         threads in 1usize..4,
     ) {
         let texts = texts.iter().map(|words| ("text", words.concat())).chain((0..padding).map(|n| ("text", format!("absent text {n}"))));
