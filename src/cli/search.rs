@@ -1,6 +1,38 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use super::args::{Common, Format};
+use super::{Ending, output};
+use crate::render;
+use crate::triage::suggest::{Filters, Library};
 
-pub fn run(_: Args) -> anyhow::Result<crate::cli::Ending> {
-    anyhow::bail!("not built yet")
+/// Search the text of bugs and signatures
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bugsig search quorum guard
+  bugsig search '\"command timed out\"' --status closed
+  bugsig search rhbz#1883521")]
+pub struct Args {
+    /// Words, "phrases" in double quotes, or a bug's id or title
+    #[arg(required = true)]
+    words: Vec<String>,
+    /// Only bugs with this status or resolution, or that are `open` or `closed`; repeatable
+    #[arg(long)]
+    status: Vec<String>,
+    /// Only bugs of this component, or with this GitHub label; repeatable
+    #[arg(long)]
+    component: Vec<String>,
+    /// How many bugs, and how many signatures, to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    limit: usize,
+    /// How to print the results
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(Args { words, status, component, limit, format, common }: Args) -> anyhow::Result<Ending> {
+    let library = Library::open(common.db().ok().as_deref(), &common.catalog()?)?;
+    let found = library.search(&words.join(" "), &Filters { status, component }, limit)?;
+    output::result(format, &found, || render::bugs::found(&found))?;
+    Ok(Ending::Done)
 }

@@ -42,7 +42,14 @@ impl BugRef {
     }
 }
 
-fn is_number(text: &str) -> bool {
+/// A Jira site's address, without its scheme. Red Hat's moved and kept its keys.
+pub(crate) fn jira_site(url: &str) -> String {
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    let site = address.split("/browse/").next().unwrap_or(address).trim_end_matches('/');
+    site.to_ascii_lowercase().replace("issues.redhat.com", "redhat.atlassian.net")
+}
+
+pub(crate) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -66,7 +73,10 @@ fn short_form(text: &str) -> Option<(String, Option<String>)> {
     let tracker = tracker.to_ascii_lowercase();
     let url = match tracker.matches('/').count() {
         0 if tracker == "rhbz" => Some(format!("https://{RED_HAT_BUGZILLA}/show_bug.cgi?id={number}")),
-        0 if tracker.contains('.') => Some(format!("https://{tracker}/show_bug.cgi?id={number}")),
+        // No GitHub owner has a dot in its name.
+        0 | 1 if tracker.split('/').next().is_some_and(|host| host.contains('.')) => {
+            Some(format!("https://{tracker}/show_bug.cgi?id={number}"))
+        }
         0 => None,
         1 => Some(format!("https://github.com/{tracker}/issues/{number}")),
         _ => Some(format!("https://{tracker}/issues/{number}")),
@@ -81,10 +91,13 @@ fn id_in_address(address: &str) -> Option<String> {
     let id = match parts[..] {
         [.., "browse", key] if is_jira_key(key) => return Some(key.to_owned()),
         [RED_HAT_BUGZILLA, number] if is_number(number) => format!("rhbz#{number}"),
-        [host, .., "show_bug.cgi"] => {
+        [ref site @ .., "show_bug.cgi"] if !site.is_empty() => {
             let number =
                 query.split('&').find_map(|pair| pair.strip_prefix("id=")).filter(|n| is_number(n))?;
-            format!("{}#{number}", if host == RED_HAT_BUGZILLA { "rhbz" } else { host })
+            format!(
+                "{}#{number}",
+                if site[0] == RED_HAT_BUGZILLA { "rhbz".to_owned() } else { site.join("/") }
+            )
         }
         [host, owner, repo, "issues" | "pull", number] if is_number(number) => match host {
             "github.com" | "www.github.com" => format!("{owner}/{repo}#{number}"),
@@ -105,6 +118,7 @@ mod tests {
             ("rhbz#12", "https://bugzilla.redhat.com/show_bug.cgi?id=12#c4"),
             ("rhbz#12", "https://bugzilla.redhat.com/12"),
             ("bugzilla.mozilla.org#7", "https://bugzilla.mozilla.org/show_bug.cgi?format=x&id=7"),
+            ("gcc.gnu.org/bugzilla#7", "https://gcc.gnu.org/bugzilla/show_bug.cgi?id=7"),
             ("OCPBUGS-9", "https://issues.redhat.com/browse/OCPBUGS-9"),
             ("etcd-io/etcd#5", "https://github.com/Etcd-IO/etcd/issues/5/"),
             ("git.example.com/a/b#5", "https://git.example.com/a/b/issues/5"),

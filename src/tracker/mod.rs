@@ -1,1 +1,234 @@
+//! Bugzilla, Jira, GitHub and their exports, each yielding bugs.
 
+mod bugzilla;
+mod bugzilla_xml;
+mod columns;
+mod dates;
+mod fields;
+mod github;
+mod jira;
+mod jira_text;
+mod json;
+mod lines;
+mod own;
+pub mod remote;
+mod table;
+mod thread;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use crate::Error;
+use crate::model::BugRef;
+use crate::model::bug::{Bug, Record};
+use crate::model::bug_id::is_number;
+pub use columns::Column;
+pub use dates::{DateOrder, time};
+use lines::{Lines, Place};
+pub use own::bug_from_json;
+pub use table::read_marks;
+
+/// What an export does not say about itself.
+#[derive(Clone, Debug)]
+pub struct Hints {
+    /// The tracker's address, without a final slash.
+    pub url: Option<String>,
+    /// The id of a plain-text thread.
+    pub id: Option<String>,
+    /// The header of each column that is not to be guessed.
+    pub columns: Vec<(Column, String)>,
+    pub date_order: Option<DateOrder>,
+    pub encoding: Option<&'static Encoding>,
+    pub include_private: bool,
+    /// How many bytes one bug may take in the file.
+    pub max_record: u64,
+}
+
+impl Default for Hints {
+    fn default() -> Self {
+        Self {
+            url: None,
+            id: None,
+            columns: Vec::new(),
+            date_order: None,
+            encoding: None,
+            include_private: false,
+            max_record: 16 << 20,
+        }
+    }
+}
+
+/// Why a record is refused, and what to do. The file and the line are added later.
+type Refusal = String;
+type Sink<'a> = dyn FnMut(Record) -> Result<(), Refusal> + 'a;
+
+/// What the parsers of one file or reply share.
+struct Context<'a> {
+    hints: &'a Hints,
+    /// What was assumed or left out, each said once.
+    notes: BTreeSet<String>,
+}
+
+impl<'a> Context<'a> {
+    fn new(hints: &'a Hints) -> Self {
+        Self { hints, notes: BTreeSet::new() }
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        if self.notes.len() < 20 {
+            self.notes.insert(note.into());
+        }
+    }
+
+    /// Whether a comment with this privacy is stored.
+    fn keeps(&mut self, is_private: bool) -> bool {
+        let is_kept = !is_private || self.hints.include_private;
+        if !is_kept {
+            self.note("private comments were left out; --include-private keeps them");
+        }
+        is_kept
+    }
+
+    /// A bug that an export knows only by number. `site` is the Bugzilla that the export points to.
+    fn bugzilla_bug(&mut self, site: Option<&str>, number: &str) -> Result<BugRef, Refusal> {
+        if !is_number(number) {
+            return Err(format!("`{number}` is not the number of a bug"));
+        }
+        let Some(site) = self.hints.url.as_deref().or(site) else {
+            self.note(
+                "it does not name its Bugzilla, so its ids read bz#N; with --url they match those of \
+                 signatures and syncs",
+            );
+            return Ok(BugRef { id: format!("bz#{number}"), ..BugRef::default() });
+        };
+        BugRef::parse(&format!("{}/show_bug.cgi?id={number}", site.trim_end_matches('/')))
+            .ok_or_else(|| format!("`{site}` is not the address of a Bugzilla; give that with --url"))
+    }
+}
+
+/// A tracker's address as it is stored: without a final slash, and with no room for a credential.
+pub fn base_address(text: &str) -> Result<String, Refusal> {
+    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("--url must be an address such as https://tracker.example.com")?;
+    if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
+        return Err("--url must have no user and no query; tokens are taken from the environment".to_owned());
+    }
+    Ok(crate::http::shown(&url).trim_end_matches('/').to_owned())
+}
+
+/// `-` is standard input.
+pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    let file = if path.is_dir() { Err(std::io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    Ok(Box::new(file.map_err(|source| Error::Read { path: path.to_owned(), source })?))
+}
+
+/// Hands `sink` each bug of an export, whose format is told from its content, and returns the warnings.
+pub fn read(content: impl Read, name: &str, hints: &Hints, sink: &mut Sink) -> Result<Vec<String>, Error> {
+    let (place, mut context, mut count) = (Place::default(), Context::new(hints), 0);
+    let (mut lines, head) = Lines::open(content, hints, &place).map_err(|error| place.refuse(name, error))?;
+    let sink: &mut Sink = &mut |mut record| {
+        count += 1;
+        record.is_restricted &= !hints.include_private;
+        sink(record).map(|()| place.end_record())
+    };
+    let start = head.trim_start();
+    let result = if json::is_json(start) {
+        json::read(&mut lines, &mut context, sink)
+    } else if start.starts_with('<') {
+        bugzilla_xml::read(&mut lines, &mut context, sink)
+    } else if let Some(layout) = table::recognise(&head, hints).filter(|_| hints.id.is_none()) {
+        table::read(&mut lines, layout, &mut context, sink)
+    } else {
+        thread::read(&mut lines, name, &mut context).and_then(&mut *sink)
+    };
+    result.map_err(|refusal| place.refuse(name, refusal))?;
+    if count == 0 {
+        context.note("it holds no bugs");
+    }
+    Ok(place.warning().into_iter().chain(context.notes).map(|note| format!("{name}: {note}")).collect())
+}
+
+/// Hands `sink` each bug of a file of our own JSON, which need have no id.
+pub fn read_drafts(
+    content: impl Read,
+    name: &str,
+    hints: &Hints,
+    mut sink: impl FnMut(Bug) -> Result<(), Refusal>,
+) -> Result<(), Error> {
+    let place = Place::default();
+    let attempt = || -> Result<(), Box<dyn std::error::Error>> {
+        for line in Lines::open(content, hints, &place)?.0.lines() {
+            match line?.trim() {
+                "" => {}
+                line => sink(bug_from_json(
+                    serde_json::from_str(line).map_err(|error| json::explain(&error, &place))?,
+                )?)?,
+            }
+            place.end_record();
+        }
+        Ok(())
+    };
+    attempt().map_err(|error| place.refuse(name, error))
+}
+
+/// The text of a report or a log, however it was saved, with a warning if its encoding was a guess.
+pub fn read_text(content: impl Read, name: &str, hints: &Hints) -> Result<(String, Option<String>), Error> {
+    let (place, mut text) = (Place::default(), String::new());
+    Lines::open(content, hints, &place)
+        .and_then(|(mut lines, _)| lines.read_to_string(&mut text))
+        .map_err(|error| place.refuse(name, error))?;
+    Ok((text, place.warning().map(|note| format!("{name}: {note}"))))
+}
+
+/// The bugs of an export in any format. The tests and the fuzz target start here.
+#[cfg_attr(not(test), allow(dead_code))]
+pub fn parse(export: &[u8]) -> Result<Vec<Bug>, Error> {
+    let mut bugs = Vec::new();
+    read(export, "1.txt", &Hints::default(), &mut |record| {
+        bugs.push(record.bug);
+        Ok(())
+    })?;
+    Ok(bugs)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    static SAMPLES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/bugs");
+
+    proptest! {
+        #![proptest_config(crate::seeded(600))]
+        #[test]
+        fn a_damaged_export_is_read_or_refused_by_name(
+            sample in prop::sample::select(SAMPLES.files().collect::<Vec<_>>()),
+            edits in prop::collection::vec((any::<prop::sample::Index>(), 0..9usize, "[\"<>{}\\[\\],;:\n\r&é0 -]{0,3}"), 1..4),
+        ) {
+            let mut bytes = sample.contents().to_vec();
+            for (at, length, text) in edits {
+                let start = at.index(bytes.len());
+                bytes.splice(start..bytes.len().min(start + length), text.bytes());
+            }
+            match parse(&bytes) {
+                Ok(bugs) => prop_assert!(bugs.iter().all(|bug| !bug.id.is_empty())),
+                Err(error) => prop_assert!(error.to_string().starts_with("1.txt:"), "{}", error),
+            }
+        }
+
+        #[test]
+        fn what_is_exported_reads_back(title in "\\S\\PC{0,20}", body in "(\\PC|\r|\n){0,40}", seconds in 0i64..4_000_000_000) {
+            let created = jiff::Timestamp::from_second(seconds).ok();
+            let bug = Bug { id: "X-1".into(), title, comments: vec![body.clone()], body, created, ..Bug::default() };
+            prop_assert_eq!(parse(&serde_json::to_vec(&bug).unwrap()).unwrap(), [bug]);
+        }
+    }
+}

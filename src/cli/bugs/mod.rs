@@ -1,6 +1,156 @@
-#[derive(clap::Subcommand)]
-pub enum Command {}
+mod import;
+mod sync;
 
-pub fn run(_: Command) -> anyhow::Result<crate::cli::Ending> {
-    anyhow::bail!("not built yet")
+use std::path::PathBuf;
+
+use anyhow::Context;
+use encoding_rs::Encoding;
+use serde_json::json;
+
+use super::args::{Common, Format, size};
+use super::{Ending, output, progress};
+use crate::Error;
+use crate::model::REPORT_SCHEMA;
+use crate::render::{self, Page, style};
+use crate::store::Store;
+use crate::store::bugs::Bugs;
+use crate::text::words::counted;
+use crate::tracker::{self, Hints, open};
+use crate::triage::suggest::{Library, Meter, evaluate, update_index};
+
+/// Store your tracker's bugs, and keep them current
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Import(import::Args),
+    Sync(sync::Args),
+    /// Print a bug with its duplicates, its signatures and the chain to its original
+    #[command(
+        after_help = "Examples:\n  bugsig bugs show rhbz#1883521\n  bugsig bugs show https://github.com/etcd-io/etcd/issues/1"
+    )]
+    Show {
+        /// The bug's id or link
+        id: String,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Print the stored bugs as JSON Lines, in either format
+    #[command(after_help = "Examples:\n  bugsig bugs export | gzip > bugs.jsonl.gz")]
+    Export(Shared),
+    /// Replay the stored bugs in time order, and measure how often a duplicate's original is suggested
+    #[command(
+        after_help = "Examples:\n  bugsig bugs evaluate\n  bugsig bugs evaluate --duplicates pairs.tsv --no-recency"
+    )]
+    Evaluate {
+        /// More duplicates: two ids on each line, with a tab or a comma between
+        #[arg(long, value_name = "FILE")]
+        duplicates: Option<PathBuf>,
+        /// Do not favour recent bugs
+        #[arg(long)]
+        no_recency: bool,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Build the index again. Other commands do so by themselves when it is needed
+    #[command(after_help = "Examples:\n  bugsig bugs reindex --db /srv/bugsig")]
+    Reindex(Shared),
+}
+
+#[derive(clap::Args)]
+pub struct Shared {
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// How a file of bugs or a report is read.
+#[derive(clap::Args)]
+pub struct Decoding {
+    /// The file's encoding, such as shift_jis [default: UTF-8 or UTF-16, else Windows-1252]
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| Encoding::for_label(name.as_bytes()).ok_or("unknown encoding"))]
+    encoding: Option<&'static Encoding>,
+    /// How large one bug or report may be [default: 16MiB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_record: Option<u64>,
+}
+
+impl Decoding {
+    pub fn hints(&self) -> Hints {
+        let default = Hints::default();
+        Hints {
+            encoding: self.encoding,
+            max_record: self.max_record.unwrap_or(default.max_record),
+            ..default
+        }
+    }
+}
+
+pub fn run(command: Command) -> anyhow::Result<Ending> {
+    match command {
+        Command::Import(args) => import::run(args)?,
+        Command::Sync(args) => sync::run(args)?,
+        Command::Show { id, shared: Shared { format, common } } => {
+            let library = Library::open(common.db().ok().as_deref(), &common.catalog()?)?;
+            let shown = library.show(&id)?.with_context(|| unknown_bug(&id))?;
+            output::result(format, &shown, || render::bugs::shown(&shown))?;
+        }
+        Command::Export(shared) => Store::open(&shared.common.db()?)?.iter().try_for_each(export)?,
+        Command::Evaluate { duplicates, no_recency, shared: Shared { format, common } } => {
+            let marks = duplicates.map(|path| tracker::read_marks(open(&path)?, &path.to_string_lossy()));
+            let marks = marks.transpose()?.unwrap_or_default();
+            let (store, meter) = (existing_store(&common)?, Meter::default());
+            let status = || (format!("replaying: {}", counted(meter.done(), "duplicate")), meter.share());
+            let figures =
+                progress::during(status, || evaluate(&store, marks, !no_recency, common.threads(), &meter))?;
+            output::result(format, &figures, || render::bugs::evaluation(&figures))?;
+        }
+        Command::Reindex(Shared { format, common }) => {
+            let bugs = index(&existing_store(&common)?, true)?;
+            let json = json!({"schema": REPORT_SCHEMA, "indexed": bugs});
+            output::result(format, &json, || sentence(format!("{} indexed", counted(bugs, "bug"))))?;
+        }
+    }
+    Ok(Ending::Done)
+}
+
+pub fn unknown_bug(id: &str) -> String {
+    format!("no bug has the id `{id}`; look for it with `bugsig search`, or import it")
+}
+
+fn sentence(text: String) -> Page {
+    std::mem::take(Page::default().line(style::PLAIN, text))
+}
+
+fn existing_store(common: &Common) -> anyhow::Result<Store> {
+    let folder = common.db()?;
+    Store::open(&folder)?.with_context(|| {
+        format!("{} holds no bugs; run `bugsig bugs import` or `bugsig bugs sync`", folder.display())
+    })
+}
+
+fn export(store: &Store) -> anyhow::Result<()> {
+    let mut written = Ok(());
+    store.read(|connection| {
+        Bugs(connection).each_changed_since(0, |_, bug| {
+            if written.is_ok() && !output::is_closed() {
+                written = output::json(&bug);
+            }
+            Ok(())
+        })
+    })?;
+    written
+}
+
+fn index(store: &Store, afresh: bool) -> Result<u32, Error> {
+    let meter = Meter::default();
+    let status = || (format!("indexing: {}", counted(meter.done(), "bug")), meter.share());
+    progress::during(status, || update_index(store, afresh, &meter))
+}
+
+/// The bugs are stored whether or not this works, and the next search tries again.
+fn refresh_index(store: &Store) {
+    if let Err(error) = index(store, false) {
+        output::warning(error.to_string());
+    }
 }

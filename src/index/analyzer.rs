@@ -1,0 +1,190 @@
+//! Turns text into terms: stems of words, identifiers both whole and split, and versions.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use rust_stemmers::{Algorithm, Stemmer};
+
+use super::decode_links;
+
+/// A longer word is encoded data.
+const LONGEST_WORD: usize = 100;
+const MOST_REMEMBERED: usize = 200_000;
+/// Sorted.
+const STOP_WORDS: [&str; 84] = [
+    "a", "about", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "being",
+    "but", "by", "can", "could", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her",
+    "here", "his", "how", "i", "if", "in", "into", "is", "it", "its", "just", "ll", "me", "my", "of", "on",
+    "or", "our", "please", "re", "s", "she", "should", "so", "some", "such", "t", "than", "thanks", "that",
+    "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "too", "us", "ve",
+    "very", "was", "we", "were", "what", "when", "where", "which", "will", "with", "would", "you", "your",
+];
+
+pub struct Term {
+    pub text: String,
+    /// A whole identifier, whose parts follow it.
+    pub is_compound: bool,
+}
+
+pub struct Analyzer {
+    stemmer: Stemmer,
+    /// Stemming is the slow part, and most words come again.
+    remembered: HashMap<Box<str>, Rc<[Term]>>,
+}
+
+impl Analyzer {
+    pub fn new() -> Self {
+        Self { stemmer: Stemmer::create(Algorithm::English), remembered: HashMap::default() }
+    }
+
+    /// Visits each word as it is written, with its terms. Words without terms are passed over.
+    pub fn analyze(&mut self, text: &str, mut visit: impl FnMut(&str, &[Term])) {
+        if self.remembered.len() > MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        for word in words(&decode_links(text)).filter(|word| word.len() <= LONGEST_WORD) {
+            let terms = self.remembered.get(word).cloned().unwrap_or_else(|| {
+                let terms: Rc<[Term]> = self.terms(word).into();
+                self.remembered.insert(word.into(), terms.clone());
+                terms
+            });
+            if !terms.is_empty() {
+                visit(word, &terms);
+            }
+        }
+    }
+
+    fn terms(&self, word: &str) -> Vec<Term> {
+        if word.bytes().all(|byte| byte.is_ascii_digit() || b".:-".contains(&byte)) {
+            let is_version = word.split('.').count() <= 3 && word.split('.').all(|part| part.len() <= 4);
+            let is_kept = is_version && !word.contains([':', '-']);
+            return Vec::from_iter(is_kept.then(|| Term { text: word.to_owned(), is_compound: false }));
+        }
+        if is_generated(word) {
+            return Vec::new();
+        }
+        let parts = parts(word);
+        let whole = (parts.len() > 1).then(|| word.replace('_', ""));
+        let kept = parts.into_iter().filter(|part| part.len() <= 4 || !part.starts_with(char::is_numeric));
+        let term = |text: &str, is_compound| {
+            let text = text.to_lowercase();
+            let is_kept = STOP_WORDS.binary_search(&text.as_str()).is_err();
+            is_kept.then(|| Term { text: self.stemmer.stem(&text).into_owned(), is_compound })
+        };
+        whole
+            .iter()
+            .map(|whole| term(whole, true))
+            .chain(kept.map(|part| term(part, false)))
+            .flatten()
+            .collect()
+    }
+}
+
+/// Lower-case runs of letters and digits, as a plain search engine sees text.
+pub fn plain_words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+/// These scripts put no spaces between words, so each character is one. Pairs of them score later.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{0e00}'..='\u{0eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+/// Runs of letters, digits and `_`. A number runs on over `.`, `:` and `-`, as versions, addresses and times do.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first = text.chars().next()?;
+        let bytes = text.as_bytes();
+        let continues_number = |at: usize| {
+            bytes[at].is_ascii_digit()
+                || (b".:-".contains(&bytes[at]) && bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
+        };
+        let number = if first.is_ascii_digit() {
+            (0..bytes.len()).take_while(|at| continues_number(*at)).count()
+        } else {
+            0
+        };
+        let word = match is_unspaced(first) {
+            true => first.len_utf8(),
+            false => text
+                .find(|c: char| !(c.is_alphanumeric() || c == '_') || is_unspaced(c))
+                .unwrap_or(text.len()),
+        };
+        let (word, rest) = text.split_at(word.max(number));
+        text = rest;
+        Some(word)
+    })
+}
+
+/// Hashes, addresses and random names differ in every report.
+fn is_generated(word: &str) -> bool {
+    let bytes = word.as_bytes();
+    let is_hex = bytes.iter().all(u8::is_ascii_hexdigit) && bytes.iter().any(u8::is_ascii_digit);
+    let switches =
+        bytes.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    (is_hex && bytes.len() >= 7) || (word.starts_with("0x") && bytes.len() > 10) || switches >= 5
+}
+
+/// `HTTPClient_v2` is `HTTP`, `Client`, `v` and `2`.
+fn parts(word: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for piece in word.split('_').filter(|piece| !piece.is_empty()) {
+        let characters: Vec<_> = piece.char_indices().collect();
+        let mut start = 0;
+        for (index, pair) in characters.windows(2).enumerate() {
+            let ((_, before), (at, here)) = (pair[0], pair[1]);
+            // The `s` of `URLs` starts no word.
+            let rest = &characters[index + 2..];
+            let starts_word =
+                rest.first().is_some_and(|(_, c)| c.is_lowercase()) && !matches!(rest, [(_, 's')]);
+            if before.is_numeric() != here.is_numeric()
+                || (here.is_uppercase() && (before.is_lowercase() || starts_word))
+            {
+                parts.push(&piece[start..at]);
+                start = at;
+            }
+        }
+        parts.push(&piece[start..]);
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn terms(text: &str) -> Vec<String> {
+        let mut all = Vec::new();
+        Analyzer::new().analyze(text, |_, terms| all.extend(terms.iter().map(|term| term.text.clone())));
+        all
+    }
+
+    #[test]
+    fn identifiers_are_kept_whole_and_split() {
+        assert!(STOP_WORDS.is_sorted());
+        assert_eq!(
+            terms("The HTTPClient crashes in 1.4.2."),
+            ["httpclient", "http", "client", "crash", "1.4.2"]
+        );
+        assert_eq!(terms("max_age URLs 崩溃"), ["maxag", "max", "age", "url", "崩", "溃"]);
+    }
+
+    #[test]
+    fn what_differs_in_every_report_is_dropped() {
+        assert_eq!(
+            terms("2020-09-29 10:11:35.849 10.0.0.7:2380 55cc1518dab92a20 0xc004228107 1234567 503"),
+            ["503"]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+        #[test]
+        fn a_term_is_one_word(text in "([aZ09_.:%+?=İé崩 -]|://|\\PC){0,40}") {
+            prop_assert!(terms(&text).iter().all(|term| !term.is_empty() && !term.contains(char::is_whitespace)));
+        }
+    }
+}

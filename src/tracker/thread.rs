@@ -1,0 +1,124 @@
+//! A bug's page saved as plain text, with or without Bugzilla's heading and fields.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::bugzilla::{RED_HAT, last_notice};
+use super::fields::filled;
+use super::lines::Lines;
+use super::{Context, Refusal, dates};
+use crate::model::BugRef;
+use crate::model::bug::{Bug, Record};
+use crate::model::bug_id::{is_jira_key, is_number};
+use crate::text::words::shortened;
+
+const TITLE_CHARACTERS: usize = 120;
+const RED_HAT_SIGNS: [&str; 4] =
+    ["bugzilla.redhat.com", "access.redhat.com/errata", "Doc Type:", "Fixed In Version:"];
+/// A page without its status shows only by such words that a duplicate mark was taken back.
+const WITHDRAWALS: [&str; 8] =
+    ["reopen", "re-open", "moving back", "not a dup", "n't a dup", "undup", "un-dup", "opening it again"];
+
+/// The number in `Bug 123` or `Bug 123 - Title`, and that title.
+pub(super) fn number_in_heading(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim().strip_prefix("Bug ")?;
+    let (number, title) = rest.split_once(' ').unwrap_or((rest, ""));
+    is_number(number).then(|| (number, title.trim_start_matches(['-', '–', ' '])))
+}
+
+pub(super) fn read(lines: &mut Lines, name: &str, context: &mut Context) -> Result<Record, Refusal> {
+    let mut text = String::new();
+    lines.read_to_string(&mut text).map_err(|error| error.to_string())?;
+    lines.place.blamed.set(Some(1));
+    let text = text.trim();
+    let heading = text.lines().next().and_then(number_in_heading);
+    let site = RED_HAT_SIGNS.iter().any(|sign| text.contains(sign)).then_some(RED_HAT);
+    let stem = Path::new(name).file_name().and_then(|name| name.to_str()?.split('.').next());
+    let named = match context.hints.id.as_deref().or(heading.map(|(number, _)| number)).or(stem) {
+        _ if text.contains('\0') => return Err("it is not text; only gzip is unpacked".to_owned()),
+        Some(number) if is_number(number) => context.bugzilla_bug(site, number)?,
+        Some(id) if context.hints.id.is_some() || is_jira_key(id) => {
+            BugRef::parse(id).unwrap_or(BugRef { id: id.to_owned(), ..BugRef::default() })
+        }
+        _ => {
+            return Err("it is not JSON, Bugzilla XML, or CSV with a known header. For CSV, use --column \
+                        id=HEADER --column title=HEADER; for one bug as plain text, use --id"
+                .to_owned());
+        }
+    };
+    let mut bug = Bug { id: named.id, url: named.url, ..Bug::default() };
+    let page = add_posts(&mut bug, text);
+    if heading.is_some() {
+        add_fields(&mut bug, &page)?;
+    }
+    let title = heading.and_then(|(_, title)| filled(title)).or_else(|| field(&page, "Summary"));
+    bug.title = title.or_else(|| first_sentence(&bug.body)).ok_or("the thread has no text")?;
+    let stands = |(_, after): &(&str, &str)| match bug.status {
+        Some(_) => bug.is_resolved_as_duplicate(),
+        None => !WITHDRAWALS.iter().any(|words| after.to_lowercase().contains(words)),
+    };
+    if let Some((number, _)) = last_notice(text).filter(stands) {
+        let own_site = bug.url.as_ref().and_then(|url| Some(url.split_once("/show_bug.cgi")?.0));
+        bug.duplicate_of = Some(context.bugzilla_bug(own_site.or(site), number)?.id);
+    }
+    Ok(Record { bug, ..Record::default() })
+}
+
+/// Splits the text at lines like `Comment 2 Some Name 2022-06-07 07:47:49 UTC`, and returns what precedes them.
+fn add_posts(bug: &mut Bug, text: &str) -> String {
+    let mut posts = vec![String::new()];
+    for line in text.lines() {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let starts_post = matches!(words[..], ["Description", ..])
+            || matches!(words[..], ["Comment", n, ..] if is_number(n));
+        let written = (2..=3)
+            .rev()
+            .filter(|_| starts_post)
+            .find_map(|length| dates::time(&words.get(words.len().checked_sub(length)?..)?.join(" ")).ok());
+        match (written, posts.last_mut()) {
+            (None, Some(post)) => post.extend([line, "\n"]),
+            _ => {
+                bug.created = bug.created.or(written.filter(|_| words.first() == Some(&"Description")));
+                posts.push(String::new());
+            }
+        }
+    }
+    let page = posts[0].clone();
+    let mut texts = posts.iter().skip(usize::from(bug.created.is_some())).map(|post| post.trim().to_owned());
+    bug.body = texts.next().unwrap_or_default();
+    bug.comments = texts.collect();
+    page
+}
+
+/// Fields stand as `Name:`, a tab and the value, two to a line. An editor may have made the tabs spaces.
+fn field(page: &str, name: &str) -> Option<String> {
+    let label = format!("{name}:");
+    let starts_cell = |at: &usize| ["\n", "\t", "  "].iter().any(|gap| page[..*at].ends_with(gap));
+    let start = page.match_indices(&label).map(|(at, _)| at).find(starts_cell)?;
+    let rest = &page[start + label.len()..];
+    let cell = rest.strip_prefix('\t').unwrap_or(rest).split(['\t', '\n']).next()?.trim();
+    filled(if name == "Summary" { cell } else { cell.split("  ").next()? })
+        .filter(|value| !value.ends_with(':'))
+}
+
+fn add_fields(bug: &mut Bug, page: &str) -> Result<(), Refusal> {
+    let state = field(page, "Status").unwrap_or_default();
+    let mut words = state.split(' ');
+    (bug.status, bug.resolution) = (words.next().and_then(filled), words.next().and_then(filled));
+    (bug.component, bug.version) = (field(page, "Component"), field(page, "Version"));
+    bug.fix_versions.extend(field(page, "Target Release"));
+    bug.closed =
+        field(page, "Last Closed").filter(|_| bug.is_closed()).map(|text| dates::time(&text)).transpose()?;
+    Ok(())
+}
+
+/// The first line that says something.
+fn first_sentence(text: &str) -> Option<String> {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let says_something =
+        |line: &&str| line.contains(' ') && !line.ends_with(':') && number_in_heading(line).is_none();
+    lines()
+        .find(says_something)
+        .or_else(|| lines().next())
+        .map(|line| shortened(line, TITLE_CHARACTERS).into_owned())
+}
