@@ -76,6 +76,7 @@ impl Jira {
                 let is_absent = |fault: &Fault| matches!(fault.status, 404 | 410);
                 self.search(session, false).map_err(|second| if is_absent(&second) { first } else { second })
             }
+            Ok((reply, _)) if reply["startAt"].is_u64() => self.search(session, false),
             reply => reply,
         }
     }
