@@ -54,6 +54,8 @@ pub struct Overlap {
     pub pair_count: usize,
     /// The share of the query's information that the bug holds.
     pub coverage: f32,
+    /// The share of the bug's title that the query holds.
+    pub title_coverage: f32,
     /// The rarity of the rarest shared term.
     pub rarest: f32,
     bonus: f32,
@@ -137,6 +139,7 @@ impl Query {
             word_count: telling.iter().filter(|term| !term.is_compound).count(),
             pair_count: counts.pairs.len(),
             coverage: telling.iter().map(|term| term.information()).sum::<f32>() / all.max(f32::MIN_POSITIVE),
+            title_coverage: in_title().map(|(_, found)| found[0]).sum::<f32>() / title_length.max(1.0),
             rarest: telling.iter().map(|term| term.rarity).fold(0.0, f32::max),
             bonus: PAIR_WEIGHT * self.pair_score(&counts)
                 + TITLE_WEIGHT * in_title().map(|(term, _)| term.information()).sum::<f32>(),

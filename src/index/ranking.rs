@@ -99,7 +99,8 @@ impl<'a> Corpus<'a> {
                 }
                 first += entries.len();
             }
-            term.rarity = rarity(holders.len(), size);
+            // In a small corpus, a word that no bug has would otherwise outweigh all that they share.
+            term.rarity = rarity(holders.len().max(1), size.max(1));
             let most_gained = term.information() * (tuning.saturation + 1.0);
             for at in holders.drain(..) {
                 let count = std::mem::take(&mut counts[at]);

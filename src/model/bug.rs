@@ -116,6 +116,8 @@ pub struct Record {
     pub bug: Bug,
     /// Its format leaves fields out, so an empty one says nothing.
     pub is_partial: bool,
+    /// It lists its duplicate links even so, and an empty one was withdrawn.
+    pub has_links: bool,
     /// Only some accounts may see it.
     pub is_restricted: bool,
     /// Jira writes a duplicate link on the original too.

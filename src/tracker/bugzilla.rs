@@ -58,6 +58,7 @@ pub(super) fn record(json: &Value, context: &mut Context) -> Result<Record, Refu
     Ok(Record {
         bug,
         is_partial: !json["comments"].is_array() || json["summary"].is_null(),
+        has_links: json.get("dupe_of").is_some(),
         is_restricted: !items(&json["groups"]).is_empty(),
         ..Record::default()
     })

@@ -38,6 +38,7 @@ pub(super) fn record(issue: &Value, context: &mut Context) -> Result<Record, Ref
             ..Bug::default()
         },
         is_partial: ["summary", "comment"].iter().any(|key| fields.get(key).is_none()),
+        has_links: fields["issuelinks"].is_array(),
         is_restricted: !fields["security"].is_null(),
         jira_site: site.map(jira_site),
         ..Record::default()

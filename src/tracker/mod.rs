@@ -143,7 +143,7 @@ pub fn read(content: impl Read, name: &str, hints: &Hints, sink: &mut Sink) -> R
         json::read(&mut lines, &mut context, sink)
     } else if start.starts_with('<') {
         bugzilla_xml::read(&mut lines, &mut context, sink)
-    } else if let Some(layout) = table::recognise(&head, hints).filter(|_| hints.id.is_none()) {
+    } else if let Some(layout) = table::recognise(&head, name, hints).filter(|_| hints.id.is_none()) {
         table::read(&mut lines, layout, &mut context, sink)
     } else {
         thread::read(&mut lines, name, &mut context).and_then(&mut *sink)

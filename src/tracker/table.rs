@@ -33,7 +33,7 @@ fn rows<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
 }
 
 /// The header is the first line that names two columns we know, or else one that the next lines are as wide as.
-pub(super) fn recognise(head: &str, hints: &Hints) -> Option<Layout> {
+pub(super) fn recognise(head: &str, name: &str, hints: &Hints) -> Option<Layout> {
     let first_line = head.trim_start().lines().next()?;
     if super::thread::number_in_heading(first_line).is_some() && !first_line.contains([',', ';']) {
         return None;
@@ -46,15 +46,16 @@ pub(super) fn recognise(head: &str, hints: &Hints) -> Option<Layout> {
         let layouts = SEPARATORS.into_iter().filter_map(|separator| layout(number, line, separator));
         layouts.max_by_key(|layout| layout.columns.found()).filter(|layout| layout.columns.found() >= 2)
     });
-    known.or_else(|| {
-        SEPARATORS.into_iter().find_map(|separator| {
-            let widths: Vec<_> =
-                rows(head.as_bytes(), separator).records().take(4).flatten().map(|row| row.len()).collect();
-            let is_table =
-                widths.len() > 1 && widths[0] > 1 && widths.iter().all(|width| *width == widths[0]);
-            layout(0, first_line, separator)
-                .filter(|layout| is_table && layout.header.iter().all(|name| name.len() < 60))
-        })
+    if known.is_some() || super::thread::id_in_name(name).is_some() {
+        return known;
+    }
+
+    SEPARATORS.into_iter().find_map(|separator| {
+        let widths: Vec<_> =
+            rows(head.as_bytes(), separator).records().take(4).flatten().map(|row| row.len()).collect();
+        let is_table = widths.len() > 1 && widths[0] > 1 && widths.iter().all(|width| *width == widths[0]);
+        layout(0, first_line, separator)
+            .filter(|layout| is_table && layout.header.iter().all(|name| name.len() < 60))
     })
 }
 
@@ -152,6 +153,12 @@ impl Row<'_> {
         self.all(column).find_map(filled)
     }
 
+    /// Data frames write the number 21 as `21.0`.
+    fn ids(&self, column: Column) -> impl Iterator<Item = String> {
+        self.all(column)
+            .filter_map(|id| filled(id.strip_suffix(".0").filter(|whole| is_number(whole)).unwrap_or(id)))
+    }
+
     /// Bugzilla's CSV replaces backslashes.
     fn prose(&self, text: &str) -> String {
         if self.layout.columns.is_bugzilla { text.replace('\u{ff3c}', "\\") } else { text.to_owned() }
@@ -168,7 +175,7 @@ impl Row<'_> {
         if self.cells.len() < width {
             context.note("some rows have fewer cells than the header; check that the file is whole");
         }
-        let (Some(id), Some(title)) = (self.first(Column::Id), self.all(Column::Title).next()) else {
+        let (Some(id), Some(title)) = (self.ids(Column::Id).next(), self.all(Column::Title).next()) else {
             return Err("a row has no id or no title; fill it in, or remove the row".to_owned());
         };
         let [created, updated, closed] =
@@ -185,7 +192,7 @@ impl Row<'_> {
             closed: closed?,
             status: self.first(Column::Status),
             resolution: self.first(Column::Resolution).filter(|word| word != "Unresolved"),
-            duplicate_of: self.first(Column::DuplicateOf),
+            duplicate_of: self.ids(Column::DuplicateOf).next(),
             component: joined(self.names(Column::Component)),
             version: joined(self.names(Column::Version)),
             fix_versions: self.names(Column::FixVersion),
@@ -193,8 +200,12 @@ impl Row<'_> {
             id,
         };
         let is_restricted = self.first(Column::Security).is_some();
-        let duplicated_by = self.names(Column::DuplicatedBy);
-        self.placed(Record { bug, is_partial: true, is_restricted, duplicated_by, jira_site: None }, context)
+        let duplicated_by = self.ids(Column::DuplicatedBy).collect();
+        let has_links = !self.layout.columns.positions(Column::DuplicateOf).is_empty();
+        self.placed(
+            Record { bug, is_partial: true, has_links, is_restricted, duplicated_by, jira_site: None },
+            context,
+        )
     }
 
     /// Gives the bug the id and the link that a sync would.

@@ -26,24 +26,33 @@ pub(super) fn number_in_heading(line: &str) -> Option<(&str, &str)> {
     is_number(number).then(|| (number, title.trim_start_matches(['-', '–', ' '])))
 }
 
+/// The id in a name such as `1829923.txt` or `ABC-12.md.gz`.
+pub(super) fn id_in_name(name: &str) -> Option<&str> {
+    let name = Path::new(name).file_name()?.to_str()?.trim_end_matches(".gz");
+    let stem = name.trim_end_matches(".txt").trim_end_matches(".md");
+    (is_number(stem) || is_jira_key(stem)).then_some(stem)
+}
+
 pub(super) fn read(lines: &mut Lines, name: &str, context: &mut Context) -> Result<Record, Refusal> {
     let mut text = String::new();
     lines.read_to_string(&mut text).map_err(|error| error.to_string())?;
     lines.place.blamed.set(Some(1));
+    // A page that is copied from a browser has no-break spaces.
+    let text = text.replace('\u{a0}', " ");
     let text = text.trim();
     let heading = text.lines().next().and_then(number_in_heading);
     let site = RED_HAT_SIGNS.iter().any(|sign| text.contains(sign)).then_some(RED_HAT);
-    let stem = Path::new(name).file_name().and_then(|name| name.to_str()?.split('.').next());
-    let named = match context.hints.id.as_deref().or(heading.map(|(number, _)| number)).or(stem) {
+
+    let named = match context.hints.id.as_deref().or(heading.map(|(number, _)| number)).or(id_in_name(name)) {
         _ if text.contains('\0') => return Err("it is not text; only gzip is unpacked".to_owned()),
         Some(number) if is_number(number) => context.bugzilla_bug(site, number)?,
-        Some(id) if context.hints.id.is_some() || is_jira_key(id) => {
-            BugRef::parse(id).unwrap_or(BugRef { id: id.to_owned(), ..BugRef::default() })
-        }
-        _ => {
-            return Err("it is not JSON, Bugzilla XML, or CSV with a known header. For CSV, use --column \
-                        id=HEADER --column title=HEADER; for one bug as plain text, use --id"
-                .to_owned());
+        Some(id) => BugRef::parse(id).unwrap_or(BugRef { id: id.to_owned(), ..BugRef::default() }),
+        None => {
+            return Err(format!(
+                "it starts with `{}`, as no JSON, XML or known CSV header does. Remove what precedes the export; \
+                 for CSV, use --column id=HEADER --column title=HEADER; for one bug as plain text, use --id",
+                shortened(text.lines().next().unwrap_or_default(), 40)
+            ));
         }
     };
     let mut bug = Bug { id: named.id, url: named.url, ..Bug::default() };

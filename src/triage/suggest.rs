@@ -234,3 +234,71 @@ fn similar(bug: &Bug, score: f32, why: Vec<String>) -> Similar {
     let Listed { id, title, status, url, .. } = bug.into();
     Similar { id, title, score: rounded(score), why, status, url }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tracker::Hints;
+    use crate::{Run, Triage};
+
+    fn store_in(folder: &Path, bugs: &str) -> Store {
+        let (mut store, file) = (Store::create(folder).unwrap(), folder.join("bugs.jsonl"));
+        std::fs::write(&file, bugs).unwrap();
+        import(&mut store, &[file], &Hints::default(), &Meter::default()).unwrap();
+        store
+    }
+
+    fn like(library: &Library, failure: &str) -> Vec<String> {
+        library.similar_to_failure(failure, 5).unwrap().into_iter().map(|bug| bug.id).collect()
+    }
+
+    #[test]
+    fn a_failure_needs_more_than_a_common_word() {
+        let library = Library::open(None, &Catalog::builtin()).unwrap();
+        assert_eq!(
+            like(&library, "cannot evict etcd-quorum-guard: it would violate the disruption budget"),
+            ["rhbz#1883521"]
+        );
+        for failure in
+            ["error: the build failed", "openshift cluster install failed with other errors", "timeout", ""]
+        {
+            assert_eq!(like(&library, failure), [""; 0], "{failure}");
+        }
+    }
+
+    #[test]
+    fn an_open_library_sees_later_imports_from_any_thread() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::open(Some(folder.path()), &Catalog::new()).unwrap();
+        let failure = "FATAL: gave up after 30 s, as the pool is exhausted and no worker took the connection";
+        assert_eq!(like(&library, failure), [""; 0]);
+        store_in(folder.path(), r#"{"id": "A-1", "title": "Connection pool exhausted"}"#);
+        assert_eq!(crate::parallel::on_threads(3, || like(&library, failure)), [["A-1"]; 3]);
+        store_in(folder.path(), r#"{"id": "A-1", "title": "The worker logs too much"}"#);
+        assert_eq!(like(&library, failure), [""; 0]);
+    }
+
+    #[test]
+    fn a_cause_that_outlives_its_fix_is_marked() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = store_in(folder.path(), include_str!("../../tests/fixtures/bugs/own.jsonl"));
+        for (kind, started, fixed) in [
+            ("cause", "2024-03-02T00:00:00Z", Some("2024-03-01T00:00:00Z")),
+            ("cause", "2024-02-29T00:00:00Z", None),
+            ("symptom", "2024-03-02T00:00:00Z", None),
+        ] {
+            let (mut catalog, mut run) = (Catalog::new(), Run::new("run"));
+            catalog.add_yaml(
+                "a.yaml",
+                &format!("{{id: jam, title: A jam, kind: {kind}, bugs: X-2, match: [text: wedged]}}"),
+            );
+            run.add_file("log", &b"wedged\n"[..]);
+            run.set_fact("started", started);
+            let mut report = Triage::new(catalog).scan(run).unwrap();
+            add_tracker_state(&store, &mut report).unwrap();
+            let bug = &report.findings[0].bugs[0];
+            let state = [&bug.status, &bug.duplicate_of, &bug.fixed_before_run].map(Option::as_deref);
+            assert_eq!(state, [Some("Closed Fixed"), Some("X-1"), fixed], "{kind} at {started}");
+        }
+    }
+}

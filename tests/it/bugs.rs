@@ -163,6 +163,9 @@ fn a_withdrawn_mark_is_no_duplicate() {
     sandbox.write("8.txt", thread).write("9.txt", format!("{thread}\nWrong log, so I am reopening this."));
     sandbox.ok(&["bugs", "import", "8.txt", "9.txt"]);
     assert_eq!(column(&exported(&sandbox), "duplicate_of"), json!(["bz#7", null]));
+    let sandbox = with("Key,Summary,Outward issue link (Duplicate)\nA-2,Leak,A-1\n");
+    import(&sandbox, "Key,Summary,Outward issue link (Duplicate)\nA-2,Leak,\n");
+    assert_eq!(column(&exported(&sandbox), "duplicate_of"), json!([null]));
 }
 
 #[test]

@@ -41,14 +41,16 @@ impl<'a> Writer<'a> {
     /// False if the record has no title and adds to a bug that is not stored.
     pub fn put(&mut self, mut record: Record) -> Result<bool> {
         self.qualify(&mut record)?;
-        let Record { mut bug, is_partial, is_restricted, duplicated_by, .. } = record;
+        let Record { mut bug, is_partial, has_links, is_restricted, duplicated_by, .. } = record;
         if is_restricted {
             return self.leave_out(&bug.id).map(|()| true);
         }
         self.claimed.extend(duplicated_by.into_iter().map(|duplicate| (duplicate, bug.id.clone())));
         let stored = self.stored(&bug.id)?;
         if let Some((_, stored)) = stored.as_ref().filter(|_| is_partial) {
+            let stated = has_links.then(|| bug.duplicate_of.clone());
             bug.complete_from(stored);
+            bug.duplicate_of = stated.unwrap_or(bug.duplicate_of);
         }
         bug.duplicate_of.take_if(|original| *original == bug.id);
         match stored {

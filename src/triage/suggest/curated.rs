@@ -18,6 +18,7 @@ pub struct SignatureEntry {
     pub title: String,
     pub kind: Kind,
     pub bugs: Vec<BugRef>,
+    pub builtin: bool,
 }
 
 /// Its keys count down from 0, through the records and then the signatures.
@@ -60,6 +61,10 @@ impl Curated {
         Some(&self.described(key)?.0)
     }
 
+    pub fn is_builtin(&self, key: Key) -> bool {
+        self.signature(key).map_or(key <= 0, |signature| signature.builtin)
+    }
+
     pub fn signatures_naming(&self, ids: &[&str]) -> Vec<SignatureEntry> {
         let is_named = |bug: &BugRef| ids.iter().any(|id| id.eq_ignore_ascii_case(&bug.id));
         let entries = self.signatures.iter().map(|(entry, _)| entry);
@@ -91,7 +96,16 @@ fn describe(signature: &Signature) -> (SignatureEntry, Bug) {
     }
     let (id, title) = (signature.id.clone(), signature.title.clone());
     let text = Bug { id: id.clone(), title: title.clone(), body: lines.join("\n"), ..Bug::default() };
-    (SignatureEntry { id, title, kind: signature.kind, bugs: signature.bugs.clone() }, text)
+    (
+        SignatureEntry {
+            id,
+            title,
+            kind: signature.kind,
+            bugs: signature.bugs.clone(),
+            builtin: signature.file.builtin,
+        },
+        text,
+    )
 }
 
 /// The words of a pattern, without the syntax of a regex.

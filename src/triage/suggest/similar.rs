@@ -66,25 +66,32 @@ pub struct Suggestions {
     pub problems: Vec<Problem>,
 }
 
-/// How close a bug must be to be worth a look.
-#[derive(Clone, Copy, PartialEq)]
-enum Bar {
+/// Who wants to know.
+#[derive(Clone, Copy)]
+enum Occasion {
     /// Someone asked, and reads the list.
-    Low,
-    /// Nobody asked for it, or the bug may be of another product altogether.
-    High,
+    Report,
+    /// The list appears unasked.
+    Failure,
 }
 
-impl Bar {
-    fn is_met(self, overlap: &Overlap, query_words: usize) -> bool {
-        let Overlap { word_count, pair_count, coverage, rarest, .. } = *overlap;
-        match self {
-            Self::Low => word_count >= 2 || query_words <= FEW_WORDS || rarest >= RARE,
-            Self::High => {
-                (word_count >= 2 && coverage >= 0.5)
-                    || (word_count >= 3 && pair_count >= 1 && coverage >= 0.15)
-                    || (word_count >= 6 && pair_count >= 4)
+impl Occasion {
+    /// Scores compare only within one list, so this goes by what is shared. A built-in bug must be closer than
+    /// one of the team's own, since it may be of another product altogether.
+    fn is_close_enough(self, overlap: &Overlap, query_words: usize, is_builtin: bool) -> bool {
+        let shares = |words, pairs, coverage| {
+            overlap.word_count >= words && overlap.pair_count >= pairs && overlap.coverage >= coverage
+        };
+        match (self, is_builtin) {
+            (Self::Report, false) => shares(2, 0, 0.0) || query_words <= FEW_WORDS || overlap.rarest >= RARE,
+            (Self::Report, true) => {
+                query_words <= 2 || shares(2, 0, 0.4) || shares(3, 0, 0.25) || shares(6, 3, 0.0)
             }
+            (Self::Failure, false) => {
+                let has_title = shares(2, 0, 0.0) && overlap.title_coverage >= 0.6;
+                has_title || shares(2, 0, 0.5) || shares(3, 1, 0.15) || shares(4, 0, 0.3) || shares(6, 4, 0.0)
+            }
+            (Self::Failure, true) => shares(3, 1, 0.5) || shares(4, 2, 0.3) || shares(8, 6, 0.0),
         }
     }
 }
@@ -112,14 +119,14 @@ impl Library {
         }
         let scope =
             Scope { created_by: bug.created.filter(|_| !draft.looks_ahead), recency, moment: bug.created };
-        let similar = self.resembling(&bug.title, &body, &bug.id, scope, Bar::Low, limit)?;
+        let similar = self.resembling(&bug.title, &body, &bug.id, scope, Occasion::Report, limit)?;
         Ok(Suggestions { schema: REPORT_SCHEMA, query, findings, similar, problems })
     }
 
     /// Only close matches, since they appear unasked in the report of a scan.
     pub fn similar_to_failure(&self, text: &str, limit: usize) -> Result<Vec<Similar>, Error> {
         let scope = Scope { recency: true, ..Scope::default() };
-        let mut found = self.resembling("", text, "", scope, Bar::High, limit)?;
+        let mut found = self.resembling("", text, "", scope, Occasion::Failure, limit)?;
         let least = found.first().map_or(0.0, |best| best.score * f64::from(LEAST_SHARE));
         found.retain(|bug| bug.score >= least);
         Ok(found)
@@ -131,7 +138,7 @@ impl Library {
         body: &str,
         own_id: &str,
         scope: Scope,
-        bar: Bar,
+        occasion: Occasion,
         limit: usize,
     ) -> Result<Vec<Similar>, Error> {
         let mut analyzer = Analyzer::new();
@@ -144,8 +151,7 @@ impl Library {
                 for hit in hits {
                     let Some(document) = shelf.whole(hit.key)? else { continue };
                     let overlap = query.overlap(&document, &mut analyzer);
-                    let is_curated = hit.key <= 0 && words > FEW_WORDS;
-                    if !if is_curated { Bar::High } else { bar }.is_met(&overlap, words) {
+                    if !occasion.is_close_enough(&overlap, words, self.curated.is_builtin(hit.key)) {
                         continue;
                     }
                     is_fruitful = true;
