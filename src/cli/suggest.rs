@@ -90,7 +90,7 @@ fn one_draft(args: &Args) -> anyhow::Result<Draft> {
         None => Path::new("-"),
     };
     let (body, warning) =
-        tracker::read_text(tracker::open(path)?, &path.to_string_lossy(), &args.decoding.hints())?;
+        tracker::read_text(tracker::open(path)?, &path.to_string_lossy(), &args.decoding.hints_for_log())?;
     warning.iter().for_each(output::warning);
     Ok(Bug { title, body, ..Bug::default() }.into())
 }

@@ -9,6 +9,7 @@ use super::decode_links;
 
 /// A longer word is encoded data.
 const LONGEST_WORD: usize = 100;
+const LONGEST_CODE: usize = 10;
 const MOST_REMEMBERED: usize = 200_000;
 /// Sorted.
 const STOP_WORDS: [&str; 84] = [
@@ -24,6 +25,13 @@ pub struct Term {
     pub text: String,
     /// A whole identifier, whose parts follow it.
     pub is_compound: bool,
+}
+
+impl Term {
+    /// Someone may search for it as an error code. In a pasted report it is more often a port or a process.
+    pub fn is_long_number(&self) -> bool {
+        self.text.len() > 4 && self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
 }
 
 pub struct Analyzer {
@@ -57,7 +65,8 @@ impl Analyzer {
     fn terms(&self, word: &str) -> Vec<Term> {
         if word.bytes().all(|byte| byte.is_ascii_digit() || b".:-".contains(&byte)) {
             let is_version = word.split('.').count() <= 3 && word.split('.').all(|part| part.len() <= 4);
-            let is_kept = is_version && !word.contains([':', '-']);
+            let is_code = word.len() <= LONGEST_CODE && !word.contains('.');
+            let is_kept = (is_version || is_code) && !word.contains([':', '-']);
             return Vec::from_iter(is_kept.then(|| Term { text: word.to_owned(), is_compound: false }));
         }
         if is_generated(word) {
@@ -175,7 +184,7 @@ mod tests {
     #[test]
     fn what_differs_in_every_report_is_dropped() {
         assert_eq!(
-            terms("2020-09-29 10:11:35.849 10.0.0.7:2380 55cc1518dab92a20 0xc004228107 1234567 503"),
+            terms("2020-09-29 10:11:35.849 10.0.0.7:2380 55cc1518dab92a20 0xc004228107 1653075468500 503"),
             ["503"]
         );
     }

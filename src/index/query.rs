@@ -71,13 +71,21 @@ impl Overlap {
 
 impl Query {
     pub fn new(title: &str, body: &str, analyzer: &mut Analyzer) -> Self {
+        Self::of(title, body, false, analyzer)
+    }
+
+    pub fn typed(words: &str, analyzer: &mut Analyzer) -> Self {
+        Self::of("", words, true, analyzer)
+    }
+
+    fn of(title: &str, body: &str, keeps_numbers: bool, analyzer: &mut Analyzer) -> Self {
         let (head, rest) = body.split_at(body.floor_char_boundary(END_BYTES));
         let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(END_BYTES))..];
         let mut query = Self::default();
         for (text, count) in [(title, TITLE_COUNT), (head, 1.0), (tail, 1.0)] {
             let mut previous = None;
             analyzer.analyze(text, |word, terms| {
-                for term in terms {
+                for term in terms.iter().filter(|term| keeps_numbers || !term.is_long_number()) {
                     let place = query.count(&term.text, word, count, term.is_compound);
                     if !term.is_compound
                         && let Some(before) = previous.replace(place)

@@ -79,6 +79,12 @@ impl Bugs<'_> {
         self.headings("title = ? COLLATE NOCASE ORDER BY number", [title])
     }
 
+    /// The bugs whose id ends in these digits, as `PROJ-12` and `rhbz#12` end in `12`.
+    pub fn numbered(self, digits: &str) -> Result<Vec<Number>> {
+        let mut ending = self.0.prepare_cached("SELECT number FROM bugs WHERE id GLOB '*[#-]' || ?")?;
+        ending.query_map([digits], |row| row.get(0))?.collect()
+    }
+
     pub fn duplicates_of(self, id: &str) -> Result<Vec<(Number, Bug)>> {
         self.headings("duplicate_of = ? ORDER BY number", [id])
     }

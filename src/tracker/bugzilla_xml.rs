@@ -25,6 +25,7 @@ const KEYS: [(&str, &str); 15] = [
     ("cf_last_resolved", "cf_last_resolved"),
     ("group", "groups"),
 ];
+const DEEPEST: usize = 64;
 const REMEDY: &str = "export the bugs again";
 
 pub(super) fn read(lines: &mut Lines, outer: &mut Context, sink: &mut Sink) -> Result<(), Refusal> {
@@ -45,6 +46,7 @@ pub(super) fn read(lines: &mut Lines, outer: &mut Context, sink: &mut Sink) -> R
                 match (open.len(), name.as_str()) {
                     (0, "bugzilla") => hints.url = outer.hints.url.clone().or_else(|| site(element)),
                     (0, other) => return Err(not_an_export(other)),
+                    (DEEPEST.., _) => return Err(format!("the XML nests too deeply; {REMEDY}")),
                     (1, "bug") => bug = json!({"comments": [], "error": attribute(element, "error")}),
                     (2, "long_desc") => {
                         let is_private = attribute(element, "isprivate").is_some_and(|flag| flag == "1");

@@ -219,6 +219,7 @@ fn a_bad_file_is_refused_by_line_and_changes_nothing() {
         (b"<!DOCTYPE html><html><body>Log in".to_vec(), "login page"),
         (br#"{"error": true, "code": 306, "message": "Bad key"}"#.to_vec(), "error reply (Bad key)"),
         (gzip(OWN)[..200].to_vec(), "gzip stream is cut"),
+        (format!("<bugzilla>{}", "<a>".repeat(99)).into_bytes(), "nests too deeply"),
         (b"Some notes".to_vec(), "use --id"),
     ] {
         sandbox.write("bad", content);
@@ -274,11 +275,13 @@ fn search_takes_ids_titles_phrases_and_filters() {
     let sandbox = with(OWN);
     let found =
         |args: &[&str]| column(&sandbox.json(&[&["search", "--no-builtin"], args].concat())["bugs"], "id");
-    assert_eq!(found(&["x-2"])[0], "X-2");
+    assert_eq!((found(&["x-2"])[0].clone(), found(&["#3"])), (json!("X-2"), json!(["X-3"])));
     assert_eq!(found(&["crash on start"]), json!(["X-1", "X-3"]));
     assert_eq!(found(&["\"null pointer\""]), json!(["X-2"]));
     assert_eq!(found(&["null", "pointer", "--status", "open"]), json!(["X-3"]));
     assert_eq!(found(&["crash", "--component", "launcher"]), json!(["X-1"]));
+    import(&sandbox, r#"{"id": "Y-9", "title": "Fails with code 40001"}"#);
+    assert_eq!((found(&["40001"]), suggested(&sandbox, "40001")), (json!(["Y-9"]), json!([])));
     assert_eq!(found(&["arm64", "--limit", "0"]), json!([]));
     assert_eq!(
         sandbox.json(&["search", "dhclient", "semicolon"])["signatures"][0]["id"],

@@ -70,12 +70,16 @@ pub struct Decoding {
     /// The file's encoding, such as shift_jis [default: UTF-8 or UTF-16, else Windows-1252]
     #[arg(long, value_name = "NAME", value_parser = |name: &str| Encoding::for_label(name.as_bytes()).ok_or("unknown encoding"))]
     encoding: Option<&'static Encoding>,
-    /// How large one bug or report may be [default: 16MiB]
+    /// How large one bug may be [default: 16MiB, and 64MiB for a report or log given to suggest]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     max_record: Option<u64>,
 }
 
 impl Decoding {
+    pub fn hints_for_log(&self) -> Hints {
+        Hints { max_record: self.max_record.unwrap_or(64 << 20), ..self.hints() }
+    }
+
     pub fn hints(&self) -> Hints {
         let default = Hints::default();
         Hints {

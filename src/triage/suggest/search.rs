@@ -9,6 +9,7 @@ use crate::Error;
 use crate::index::{Analyzer, Hit, Key, Query, Scope, decode_links, plain_words};
 use crate::model::REPORT_SCHEMA;
 use crate::model::bug::Bug;
+use crate::model::bug_id::is_number;
 use crate::store::Failure;
 
 /// A bug passes a filter if it fits any of its values, or if there are none.
@@ -67,8 +68,8 @@ impl Library {
         }
         let phrases = phrases(typed);
         let mut analyzer = Analyzer::new();
-        let phrase_terms = Query::new("", &phrases.concat(), &mut analyzer).simple_term_count().min(1);
-        let mut query = Query::new("", typed, &mut analyzer);
+        let phrase_terms = Query::typed(&phrases.concat(), &mut analyzer).simple_term_count().min(1);
+        let mut query = Query::typed(typed, &mut analyzer);
         let all_terms = query.simple_term_count();
         self.ranked(&mut query, Scope::default(), usize::MAX, |shelf, query, hits| {
             let top = hits.first().map_or(1.0, |hit| hit.score);
@@ -108,9 +109,16 @@ impl Library {
 }
 
 impl Shelf<'_> {
-    /// What has this id or this title.
+    /// What has this id or this title, or an id that ends in this number.
     fn exactly(self, typed: &str) -> Result<Vec<Key>, Failure> {
         let mut keys = Vec::from_iter(self.find_typed(typed)?.map(|(key, _)| key));
+        if let Some(number) = Some(typed.trim_start_matches('#')).filter(|text| is_number(text)) {
+            keys.extend(self.stored.map(|bugs| bugs.numbered(number)).transpose()?.unwrap_or_default());
+            let documents = self.curated.documents();
+            keys.extend(
+                documents.filter(|(_, bug)| bug.id.ends_with(&format!("#{number}"))).map(|(key, _)| key),
+            );
+        }
         for text in [typed, typed.trim_matches('"')] {
             let mut stored = self.stored.map(|bugs| bugs.titled(text)).transpose()?.unwrap_or_default();
             stored.sort_by_key(|(_, bug)| bug.title != text);
