@@ -18,6 +18,7 @@
 #![warn(missing_docs)]
 
 mod authoring;
+mod bugs;
 mod cli;
 mod error;
 mod history;
@@ -29,6 +30,7 @@ mod model;
 mod parallel;
 mod publish;
 mod render;
+mod server;
 mod signature;
 mod store;
 mod text;

@@ -169,7 +169,7 @@ pub struct Draft<'a> {
     pub kind: Kind,
     pub bugs: &'a [String],
     /// Where the editor finds the JSON Schema.
-    pub schema: &'a str,
+    pub schema: Option<&'a str>,
 }
 
 impl Draft<'_> {
@@ -189,10 +189,34 @@ impl Draft<'_> {
         let head = json!({"id": self.id, "title": title, "kind": self.kind, "bugs": self.bugs});
         let rule = json!({"match": [{if pattern.is_text { "text" } else { "regex" }: pattern.source}], "examples": examples.collect::<Vec<_>>()});
         Ok(format!(
-            "# yaml-language-server: $schema={}\n{}# description: What goes wrong, and why.\n# workaround: What to do about it.\n{}",
-            self.schema,
+            "{}{}# description: What goes wrong, and why.\n# workaround: What to do about it.\n{}",
+            self.schema.map_or(String::new(), |schema| format!("# yaml-language-server: $schema={schema}\n")),
             yaml_writer::document(&head),
             yaml_writer::document(&rule),
         ))
     }
+}
+
+/// A draft that nobody asked for, with the line that it was made from.
+pub struct Offer {
+    pub yaml: String,
+    pub text: String,
+}
+
+pub fn offer(line: &str) -> Option<Offer> {
+    let failure = Failure { file: String::new(), line: 0, text: line.to_owned(), neighbour: None };
+    let draft = Draft {
+        id: &shape::slug(&shape::shape(line)),
+        title: None,
+        kind: Kind::Cause,
+        bugs: &[],
+        schema: None,
+    };
+    Some(Offer { yaml: draft.yaml(&failure).ok()?, text: failure.text })
+}
+
+/// For the first thing that a report leaves unexplained.
+pub fn offer_for(report: &Report) -> Option<Offer> {
+    let of_tests = report.tests.unexplained().map(|test| failure::key_line(&test.message));
+    of_tests.chain(report.unexplained.iter().rev().map(|line| line.text.as_str())).find_map(offer)
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::args::{Common, Format};
 use super::{Ending, output};
+use crate::bugs::Library;
 use crate::model::REPORT_SCHEMA;
 use crate::render::{self, Page};
 use crate::store::Store;
@@ -126,7 +127,11 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
                 read(path)
                     .map_or_else(|error| vec![Err(error)], |reports| reports.into_iter().map(Ok).collect())
             });
-            let recorded = history::record(&mut Store::create(&shared.common.db()?)?, all)?;
+            let recorded = history::record(
+                &mut Store::create(&shared.common.db()?)?,
+                all,
+                std::env::current_dir().ok().as_deref(),
+            )?;
             let text =
                 format!("Added {}, and replaced {}", counted(recorded.added, "run"), recorded.replaced);
             output::result(shared.format, &recorded, || sentence(text))?;
@@ -148,8 +153,10 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         }
         Command::Unknown { limit, scope } => {
             let (store, filter) = scope.open()?;
-            let mut unknown = history::unknown::clusters(store.as_ref(), &filter, limit)?;
-            // ADD_SIMILAR
+            let library = Library::open(Some(&scope.shared.common.db()?), &scope.shared.common.catalog()?)?;
+            let unknown = history::unknown::clusters(store.as_ref(), &filter, limit, |text, most| {
+                library.similar_to_failure(text, most)
+            })?;
             output::result(scope.shared.format, &unknown, || render::history::unknown(&unknown))?;
         }
         Command::Prune { older_than, keep, shared } => {

@@ -3,17 +3,19 @@
 mod args;
 mod bugs;
 mod history;
+mod manual;
 mod output;
 mod progress;
 mod runs;
 mod scan;
 mod search;
+mod serve;
 mod signature;
 mod suggest;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Label failed CI runs with the bugs you already know.
 #[derive(Parser)]
@@ -27,6 +29,8 @@ const EXAMPLES: &str = "\
 Examples:
   bugsig scan artifacts/                 Label a run
   make test 2>&1 | bugsig scan -         Label a log
+  bugsig suggest report.txt              Find the bug before filing it again
+  bugsig signature new ID --from LOG     Draft a signature
 
 Exit status: 0 done, whatever was found; 1 a check failed; 2 the command could not do its job.";
 
@@ -40,6 +44,22 @@ enum Command {
     #[command(subcommand)]
     Bugs(bugs::Command),
     History(history::Args),
+    Serve(serve::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  bugsig completions bash > ~/.local/share/bash-completion/completions/bugsig"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or write one for every command
+    #[command(after_help = "Examples:\n  bugsig man | man -l -\n  bugsig man --out ~/.local/share/man/man1")]
+    Man {
+        /// The folder for the pages
+        #[arg(long, value_name = "DIR")]
+        out: Option<std::path::PathBuf>,
+    },
 }
 
 /// How a command that did its job ended.
@@ -56,6 +76,9 @@ pub fn main() -> ExitCode {
         Command::Search(args) => search::run(args),
         Command::Bugs(command) => bugs::run(command),
         Command::History(args) => history::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man { out } => manual::man(Cli::command(), out),
         Command::Signature(command) => signature::run(command),
     };
     match result {

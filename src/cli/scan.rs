@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::args::{Common, pair, variable};
 use super::runs::{Reading, Selection};
 use super::{Ending, output};
+use crate::bugs::complete;
 use crate::publish::PullRequest;
 use crate::render::{self, Page};
 use crate::signature::Builtin;
@@ -150,9 +151,11 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         if is_many { args.selection.runs(&args.paths, &args.reading)? } else { vec![args.paths.clone()] };
     let keeps_reports = !args.format.streams() || !args.output.is_empty() || args.comment.is_some();
     let (mut kept, mut store, mut is_first, mut has_failed) = (Vec::new(), None, true, false);
-    let mut failures = Vec::new();
+    let (db, library, mut failures) = (args.common.db().ok(), std::sync::OnceLock::new(), Vec::new());
     let scanned = args.reading.scan_each(&triage, &runs, |mut report, profile| {
-        // ADD_BUGS
+        if let Err(error) = complete(&mut report, db.as_deref(), triage.catalog(), &library, args.limit) {
+            output::warning(format!("no bugs were looked up: {error}"));
+        }
         match args.format {
             Format::Text if std::mem::take(&mut is_first) => {
                 output::page(&render::report::text(&report, args.verbose))?
@@ -204,7 +207,7 @@ fn record(store: &mut Option<Store>, common: &Common, report: &Report) -> anyhow
         Some(store) => store,
         None => store.insert(Store::create(&common.db()?)?),
     };
-    history::record(store, [Ok(report.clone())])?;
+    history::record(store, [Ok(report.clone())], std::env::current_dir().ok().as_deref())?;
     Ok(())
 }
 

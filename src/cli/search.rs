@@ -1,7 +1,7 @@
 use super::args::{Common, Format};
 use super::{Ending, output};
+use crate::bugs::{Filters, Library};
 use crate::render;
-use crate::triage::suggest::{Filters, Library};
 
 /// Search the text of bugs and signatures
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use anyhow::{Context, bail};
 use super::args::{Common, Format};
 use super::bugs::{Decoding, unknown_bug};
 use super::{Ending, output};
+use crate::bugs::{Draft, Library};
 use crate::model::bug::Bug;
-use crate::triage::suggest::{Draft, Library};
 use crate::{Options, Triage, render, tracker};
 
 /// Suggest the known bugs that a new report may duplicate

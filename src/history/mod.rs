@@ -21,16 +21,17 @@ pub struct Recorded {
     pub ids: Vec<i64>,
 }
 
-/// Stores all of the reports, or none.
+/// Stores all of the reports, or none. A source that is a relative path starts at `folder`.
 pub fn record(
     store: &mut Store,
     reports: impl IntoIterator<Item = Result<Report, Error>>,
+    folder: Option<&Path>,
 ) -> Result<Recorded, Error> {
     store.write(|database| {
         let mut recorded = Recorded { schema: REPORT_SCHEMA, ..Recorded::default() };
         for report in reports {
             let report = report?;
-            let source = absolute(&report.run.source);
+            let source = absolute(&report.run.source, folder);
             let started = report.run.facts.get("started").and_then(|text| time::moment(text));
             let run = NewRun {
                 identity: &identity(&report, &source),
@@ -47,14 +48,13 @@ pub fn record(
     })
 }
 
-fn absolute(source: &str) -> String {
-    let is_path = source != "-" && !source.contains("://");
-    let resolved = || {
-        std::path::absolute(Path::new(source))
-            .ok()
-            .map(|path| path.components().collect::<std::path::PathBuf>())
-    };
-    is_path.then(resolved).flatten().map_or(source.to_owned(), |path| path.to_string_lossy().into_owned())
+fn absolute(source: &str, folder: Option<&Path>) -> String {
+    match folder.filter(|_| source != "-" && !source.contains("://")) {
+        Some(folder) => {
+            folder.join(source).components().collect::<std::path::PathBuf>().to_string_lossy().into_owned()
+        }
+        None => source.to_owned(),
+    }
 }
 
 /// Standard input has no name, so such a run is known by its report.

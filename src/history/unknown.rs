@@ -15,7 +15,7 @@ use crate::text::{failure, shape};
 /// Messages that agree this far are one failure; what follows is mostly a dump of state.
 const SHAPE_CHARACTERS: usize = 200;
 const MOST_TESTS: usize = 10;
-const ID_WORDS: usize = 5;
+const SIMILAR_BUGS: usize = 3;
 
 #[derive(Serialize)]
 pub struct Unknown {
@@ -87,8 +87,13 @@ impl Cluster {
     }
 }
 
-/// The `limit` largest clusters. Their `similar` is left for the caller to fill.
-pub fn clusters(store: Option<&Store>, filter: &Filter, limit: usize) -> Result<Unknown, Error> {
+/// The `limit` largest clusters. `similar` finds a number of bugs for a text.
+pub fn clusters(
+    store: Option<&Store>,
+    filter: &Filter,
+    limit: usize,
+    similar: impl Fn(&str, usize) -> Result<Vec<Similar>, Error>,
+) -> Result<Unknown, Error> {
     let mut by_shape: HashMap<String, Cluster> = HashMap::new();
     if let Some(store) = store {
         store.read(|database| {
@@ -114,20 +119,10 @@ pub fn clusters(store: Option<&Store>, filter: &Filter, limit: usize) -> Result<
     clusters.sort_unstable_by(|a, b| (b.runs, b.failures, &a.text).cmp(&(a.runs, a.failures, &b.text)));
     let (total, failures) = (clusters.len(), clusters.iter().map(|cluster| cluster.failures).sum());
     clusters.truncate(limit);
-    clusters.iter_mut().for_each(|cluster| cluster.command = command(cluster));
+    for cluster in &mut clusters {
+        (cluster.command, cluster.similar) = (command(cluster), similar(&cluster.text, SIMILAR_BUGS)?);
+    }
     Ok(Unknown { schema: REPORT_SCHEMA, failures, total, clusters })
-}
-
-/// An id from the first words of a message.
-pub fn suggested_id(shape: &str) -> String {
-    let words = shape.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_ascii_lowercase);
-    let telling = words.filter(|word| {
-        (3..20).contains(&word.len())
-            && !["error", "fail", "failed", "the", "for", "github", "com"].contains(&word.as_str())
-    });
-    Some(telling.take(ID_WORDS).collect::<Vec<_>>().join("-"))
-        .filter(|id| !id.is_empty())
-        .unwrap_or_else(|| "new-failure".to_owned())
 }
 
 fn quoted(word: &str) -> String {
@@ -140,9 +135,10 @@ fn quoted(word: &str) -> String {
 }
 
 fn command(Cluster { text, example, .. }: &Cluster) -> String {
-    let new = format!("bugsig signature new {} --out signatures", suggested_id(text));
-    if example.source.contains("://")
-        || (example.source != "-" && std::path::Path::new(&example.source).exists())
+    let new = format!("bugsig signature new {} --out signatures", shape::slug(text));
+    // A source that is several paths, or a path on the machine that sent the report, cannot be read again.
+    if !example.source.contains(' ')
+        && (example.source.contains("://") || std::path::Path::new(&example.source).is_absolute())
     {
         format!(
             "{new} --from {} --file={} --line {}",

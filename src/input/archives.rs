@@ -112,7 +112,7 @@ impl Worker<'_> {
         {
             return self.read_indexed_zip(BufReader::new(file), layer).unwrap_or_else(|| {
                 file.rewind().map_err(|error| Fault::reading("file", &error, 0))?;
-                self.read_streamed_zip(&mut BufReader::new(file), layer).and(Err(no_zip_index()))
+                self.read_cut_zip(&mut BufReader::new(file), layer)
             });
         }
         let mut held = Vec::new();
@@ -124,7 +124,7 @@ impl Worker<'_> {
             return self.read_streamed_zip(&mut held.as_slice().chain(packed), layer);
         }
         self.read_indexed_zip(Cursor::new(&held), layer)
-            .unwrap_or_else(|| self.read_streamed_zip(&mut held.as_slice(), layer).and(Err(no_zip_index())))
+            .unwrap_or_else(|| self.read_cut_zip(&mut held.as_slice(), layer))
     }
 
     /// `None` if the index at the end of the archive is missing.
@@ -147,6 +147,13 @@ impl Worker<'_> {
         }))
     }
 
+    fn read_cut_zip(&mut self, packed: &mut dyn Read, layer: Layer) -> Result<(), Fault> {
+        let limit = self.read_streamed_zip(packed, layer).err().filter(|fault| fault.code == "limit");
+        Err(limit.unwrap_or_else(|| {
+            Fault::new("truncated", "zip archive ends early; what could be read from its start was scanned")
+        }))
+    }
+
     /// Reads members front to back, for an archive that is cut or too large to hold.
     fn read_streamed_zip(&mut self, mut packed: &mut dyn Read, layer: Layer) -> Result<(), Fault> {
         let stuck = |error| {
@@ -165,10 +172,6 @@ impl Worker<'_> {
         }
         Ok(())
     }
-}
-
-fn no_zip_index() -> Fault {
-    Fault::new("truncated", "zip archive ends early; the members before the cut were scanned")
 }
 
 struct TarStream<'a> {

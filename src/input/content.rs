@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::blocks::{Blocks, Head, LONGEST_LINE, OVERLAP};
@@ -60,23 +60,26 @@ impl Worker<'_> {
             Some(utf16) => {
                 let mut decoded = as_utf8(head.bytes().chain(&mut rest), utf16);
                 let head = Head::read(&mut decoded, self.buffer());
-                self.read_text(head, &mut decoded, source, is_report)
+                self.read_text(head, &mut decoded, source, is_report, Some(UTF_8))
             }
-            None => self.read_text(head, &mut rest, source, is_report),
+            None => self.read_text(head, &mut rest, source, is_report, None),
         };
         self.inventory.bytes += rest.count;
         result
     }
 
+    /// `known` overrides the encoding that the text declares.
     fn read_text(
         &mut self,
         head: Head,
         rest: &mut dyn Read,
         source: &Arc<Source>,
         is_report: bool,
+        known: Option<&'static Encoding>,
     ) -> Result<(), Fault> {
         if let Some(declared) = junit::recognise(head.bytes()) {
-            return self.read_junit(&mut as_utf8(head.bytes().chain(rest), declared), source);
+            return self
+                .read_junit(&mut as_utf8(head.bytes().chain(rest), known.unwrap_or(declared)), source);
         }
         let mut objects = Objects::recognise(head.bytes(), source, is_report, self.options.max_parsed);
         let prow_name = PROW_FILES.into_iter().find(|name| source.name().trim_end_matches(".gz") == *name);

@@ -1,10 +1,10 @@
 //! Suggestions, search results and bugs for a terminal.
 
 use super::{Page, report, style};
+use crate::bugs::{Evaluation, Found, Listed, Shown, SignatureEntry, Suggestions, Synced};
 use crate::model::Finding;
 use crate::store::bugs::Changes;
 use crate::text::words::{counted, one_line};
-use crate::triage::suggest::{Evaluation, Found, Listed, Shown, SignatureEntry, Suggestions, Synced};
 
 pub fn suggestions(answer: &Suggestions, shows_query: bool) -> Page {
     let mut page = Page::default();

@@ -65,29 +65,43 @@ impl Catalog {
         let path = path.as_ref();
         let unreadable = |source| Error::Read { path: path.to_owned(), source };
         fs::metadata(path).map_err(unreadable)?;
-        // Hidden entries are tools' own: `.github`, or the `..data` of a mounted ConfigMap.
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        let is_yaml = |path: &Path| {
-            path.extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
-        };
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_visible)
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() || (entry.depth() > 0 && !is_yaml(entry.path())) => {}
-                Ok(entry) => files.extend(self.read(entry.path())),
+        for found in Self::files_under(path) {
+            match found {
+                Ok(file) => files.extend(self.read(&file)),
                 Err(fault) => self.unreadable(fault.path().unwrap_or(path), fault.to_string(), 1),
             }
         }
         self.add_files(files);
         Ok(())
+    }
+
+    pub(crate) fn files_under(path: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+        // Hidden entries are tools' own: `.github`, or the `..data` of a mounted ConfigMap.
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let is_signature_file = |entry: &walkdir::DirEntry| {
+            let is_yaml = entry
+                .path()
+                .extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+            !entry.file_type().is_dir() && (entry.depth() == 0 || is_yaml)
+        };
+        let entries = walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible);
+        entries
+            .filter(move |entry| entry.as_ref().ok().is_none_or(is_signature_file))
+            .map(|entry| entry.map(walkdir::DirEntry::into_path))
+    }
+
+    /// The JSON of `signature list`.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        let signatures: Vec<_> = self.sorted().iter().map(|signature| signature.summary()).collect();
+        serde_json::json!({"schema": crate::model::REPORT_SCHEMA, "signatures": signatures, "problems": self.problems()})
     }
 
     /// Adds the signatures in `yaml`. `name` stands for its file in messages.

@@ -69,6 +69,14 @@ impl Signature {
             .is_some_and(|version| version.has_fix(&self.fixed_in))
     }
 
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.clauses
+            .iter()
+            .flat_map(|clause| &clause.branches)
+            .flat_map(|branch| branch.form.patterns())
+            .chain(&self.explains)
+    }
+
     pub fn yaml(&self) -> &str {
         let text = &self.file.text[self.span.clone()];
         text.strip_prefix("---").unwrap_or(text).trim_start_matches(['\r', '\n'])
@@ -128,4 +136,10 @@ pub enum Answer {
     Match,
     NoMatch,
     Inconclusive,
+}
+
+impl Answer {
+    pub fn as_str(self) -> &'static str {
+        keys::ANSWERS[self as usize]
+    }
 }

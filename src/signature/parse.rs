@@ -21,7 +21,7 @@ pub fn document(file: &Arc<SourceFile>, span: Range<usize>) -> Result<Option<Sig
         vec![error]
     })?;
     let Some(root) = root else { return Ok(None) };
-    let mut reader = Reader { file, errors: Vec::new() };
+    let mut reader = Reader { file, errors: Vec::new(), states: 0 };
     let signature = reader.signature(&root, span);
     reader.errors.sort_by_key(|error| error.span.start);
     if reader.errors.is_empty() { Ok(signature) } else { Err(reader.errors) }

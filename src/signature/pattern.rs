@@ -24,6 +24,8 @@ pub struct Pattern {
     pub captures: Vec<Arc<str>>,
     /// A line can match only if it satisfies one of these.
     pub required: Vec<Alternative>,
+    /// Roughly the size of its automaton; zero for plain text.
+    pub states: u64,
     compiled: OnceLock<Option<meta::Regex>>,
 }
 
@@ -52,6 +54,7 @@ impl Pattern {
             is_text: true,
             captures: Vec::new(),
             required,
+            states: 0,
             compiled: None.into(),
         })
     }
@@ -69,7 +72,8 @@ impl Pattern {
         let hir = syntax_tree(source, ignore_case, is_text)?;
         let mut captures = Vec::new();
         let compiled = OnceLock::new();
-        if states(&hir, &mut captures) > SURELY_SMALL {
+        let states = states(&hir, &mut captures);
+        if states > SURELY_SMALL {
             let regex = compile(&hir, !captures.is_empty()).ok_or_else(too_large)?;
             compiled.get_or_init(|| Some(regex));
         }
@@ -79,6 +83,7 @@ impl Pattern {
             is_text,
             captures,
             required: literals::required(&hir),
+            states,
             compiled,
         })
     }

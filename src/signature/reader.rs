@@ -7,9 +7,14 @@ use super::{Diagnostic, Pattern, SourceFile};
 use crate::text::words::advice;
 use crate::text::yaml::Node;
 
+/// For all regexes of one signature together.
+const MOST_STATES: u64 = 2_000_000;
+
 pub struct Reader<'f> {
     pub file: &'f Arc<SourceFile>,
     pub errors: Vec<Diagnostic>,
+    /// The size of the signature's regexes so far.
+    pub states: u64,
 }
 
 impl Reader<'_> {
@@ -145,12 +150,25 @@ impl Reader<'_> {
                 "write the text to look for",
             );
         }
+        if self.states > MOST_STATES {
+            return self.refuse(
+                "invalid-regex",
+                node,
+                "the signature's regexes are too large together",
+                "use `+` in place of large repeat counts",
+            );
+        }
         let built =
             if is_text { Pattern::text(source, ignore_case) } else { Pattern::regex(source, ignore_case) };
         let fault = match built {
-            Ok(pattern) => return Some(pattern),
+            Ok(pattern) => {
+                self.states = self.states.saturating_add(pattern.states);
+                return Some(pattern);
+            }
             Err(fault) => fault,
         };
+        // Finding out that a regex is too large takes time too.
+        self.states += MOST_STATES / 20;
         // Point inside the pattern where the file holds it unescaped.
         let start = self
             .file

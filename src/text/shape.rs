@@ -108,6 +108,18 @@ pub fn shape(line: &str) -> String {
     super::words::one_line(&text)
 }
 
+/// A signature's id from the first telling words of a shape.
+pub fn slug(shape: &str) -> String {
+    const WORDS: usize = 5;
+    const FILLERS: [&str; 8] = ["error", "fail", "failed", "fatal", "the", "for", "github", "com"];
+    let words = shape.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_ascii_lowercase);
+    let telling: Vec<_> = words
+        .filter(|word| (3..20).contains(&word.len()) && !FILLERS.contains(&word.as_str()))
+        .take(WORDS)
+        .collect();
+    if telling.is_empty() { "new-failure".to_owned() } else { telling.join("-") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::shape;

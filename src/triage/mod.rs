@@ -1,6 +1,5 @@
 //! Turns a run into a report.
 
-pub mod suggest;
 mod unexplained;
 
 use std::collections::{BTreeSet, HashMap};

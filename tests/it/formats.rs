@@ -1,7 +1,7 @@
 //! The output formats, on a run whose every text is hostile.
 
 use crate::support::scan::{junit, scan, signature};
-use crate::support::server::{Reply, Server};
+use crate::support::stand_in::{Reply, Server};
 use crate::support::{Sandbox, assert_has};
 use serde_json::json;
 

@@ -9,5 +9,6 @@ mod inputs;
 mod language;
 mod properties;
 mod remote;
+mod server;
 mod support;
 mod sync;

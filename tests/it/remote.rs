@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::json;
 
 use crate::support::scan::signature;
-use crate::support::server::{Reply, Request, Server};
+use crate::support::stand_in::{Reply, Request, Server};
 use crate::support::{Sandbox, assert_has, column, gzip};
 
 const OBJECTS: [(&str, &str); 7] = [

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::bugs::{assert_fields, exported, suggested};
-use crate::support::server::{Reply, Request, Server};
+use crate::support::stand_in::{Reply, Request, Server};
 use crate::support::{Sandbox, assert_has, column};
 
 const TOKEN: &str = "made-up-token-1";

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::{Decoding, refresh_index, sentence};
+use crate::bugs::{Meter, import};
 use crate::cli::args::{Common, Format, pair};
 use crate::cli::{output, progress};
 use crate::render;
 use crate::store::Store;
 use crate::text::words::byte_size;
 use crate::tracker::{self, Column, DateOrder, Hints};
-use crate::triage::suggest::{Meter, import};
 
 /// Store bugs from exports of Bugzilla, Jira or GitHub, from JSON Lines, or from a thread as text
 #[derive(clap::Args)]

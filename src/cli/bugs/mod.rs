@@ -10,13 +10,13 @@ use serde_json::json;
 use super::args::{Common, Format, size};
 use super::{Ending, output, progress};
 use crate::Error;
+use crate::bugs::{Library, Meter, evaluate, update_index};
 use crate::model::REPORT_SCHEMA;
 use crate::render::{self, Page, style};
 use crate::store::Store;
 use crate::store::bugs::Bugs;
 use crate::text::words::counted;
 use crate::tracker::{self, Hints, open};
-use crate::triage::suggest::{Library, Meter, evaluate, update_index};
 
 /// Store your tracker's bugs, and keep them current
 #[derive(clap::Subcommand)]

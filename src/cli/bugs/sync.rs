@@ -4,6 +4,7 @@ use anyhow::{Context, anyhow, bail};
 use serde_json::json;
 
 use super::{refresh_index, sentence};
+use crate::bugs::{Meter, Synced, sync};
 use crate::cli::args::{Common, Format};
 use crate::cli::{output, progress};
 use crate::model::REPORT_SCHEMA;
@@ -15,7 +16,6 @@ use crate::store::bugs::syncs::Syncs;
 use crate::text::words::counted;
 use crate::tracker::base_address;
 use crate::tracker::remote::{Patience, Remote, Token};
-use crate::triage::suggest::{Meter, Synced, sync};
 
 const GITHUB_API: &str = "https://api.github.com";
 

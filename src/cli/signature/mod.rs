@@ -4,11 +4,8 @@ mod explain;
 mod import;
 mod new;
 
-use serde_json::json;
-
 use super::args::{Common, Format};
 use super::{Ending, output};
-use crate::model::REPORT_SCHEMA;
 use crate::render;
 
 /// Read, write and test signatures
@@ -38,18 +35,23 @@ pub enum Command {
     Backtest(backtest::Args),
     Import(import::Args),
     /// Print the JSON Schema of a signature file
-    Schema,
+    Schema {
+        /// Print that of a scan's report instead
+        #[arg(long)]
+        report: bool,
+        /// A schema is JSON in either format
+        #[arg(long, default_value = "json", hide = true)]
+        format: Format,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 pub fn run(command: Command) -> anyhow::Result<Ending> {
     match command {
         Command::List { format, common } => {
             let catalog = common.catalog()?;
-            let signatures = catalog.sorted();
-            let entries: Vec<_> = signatures.iter().map(|signature| signature.summary()).collect();
-            output::result(format, &json!({"schema": REPORT_SCHEMA, "signatures": entries}), || {
-                render::signature::list(&signatures)
-            })?;
+            output::result(format, &catalog.to_json(), || render::signature::list(&catalog.sorted()))?;
         }
         Command::Show { id, format, common } => {
             let catalog = common.catalog()?;
@@ -61,7 +63,14 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
         Command::Explain(args) => return explain::run(args),
         Command::Backtest(args) => return backtest::run(args),
         Command::Import(args) => return import::run(args),
-        Command::Schema => output::raw(&format!("{:#}\n", crate::authoring::schema::signature()))?,
+        Command::Schema { report, .. } => {
+            let schema = if report {
+                schemars::schema_for!(crate::Report).to_value()
+            } else {
+                crate::authoring::schema::signature()
+            };
+            output::raw(&format!("{schema:#}\n"))?;
+        }
     }
     Ok(Ending::Done)
 }

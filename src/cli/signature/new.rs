@@ -71,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     let failure =
         draft::find_failure(&report, run()?, &Choice { file: args.file, line: args.line }, &triage.options)?;
     let shared_schema = shared_schema(&args.out);
-    let schema = shared_schema.as_deref().unwrap_or(OWN_SCHEMA);
+    let schema = shared_schema.as_deref().or(Some(OWN_SCHEMA));
     let yaml =
         Draft { id: &args.id, title: args.title.as_deref(), kind: args.kind, bugs: &args.bugs, schema }
             .yaml(&failure)?;

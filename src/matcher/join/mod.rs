@@ -10,6 +10,8 @@ mod index;
 mod search;
 mod table;
 
+use std::sync::atomic::Ordering;
+
 use super::Scan;
 use super::hit::{Hit, MOST_EVIDENCE};
 use super::tally::{Slot, Tally};
@@ -76,16 +78,13 @@ pub fn decide<'a>(
         return Decision::without_hits(Verdict::NotMatched(0));
     }
     let table = Table::new(signature, slots, tallies, scan);
-    let certain = Search::run(&table, Mode::Certain, options.max_steps);
+    let steps = if options.progress.cancelled.load(Ordering::Relaxed) { 0 } else { options.max_steps };
+    let certain = Search::run(&table, Mode::Certain, steps);
     if certain.is_match() {
         let mut marks = certain.marks.clone();
         if table.joins_several() {
             let kept: usize = tallies.iter().map(|tally| tally.kept.len()).sum();
-            let all = Search::run(
-                &table,
-                Mode::Exhaustive,
-                options.max_steps.min(100_000 + LISTING_STEPS * kept as u64),
-            );
+            let all = Search::run(&table, Mode::Exhaustive, steps.min(100_000 + LISTING_STEPS * kept as u64));
             marks
                 .iter_mut()
                 .flatten()
@@ -94,8 +93,7 @@ pub fn decide<'a>(
         }
         return gather(&table, Verdict::Matched, &marks, &certain.witness, certain.is_cut_short);
     }
-    let possible =
-        Search::run(&table, Mode::Possible, if certain.is_cut_short { 0 } else { options.max_steps });
+    let possible = Search::run(&table, Mode::Possible, if certain.is_cut_short { 0 } else { steps });
     let undecided = |reason: String| Decision {
         hits: tallies[0].count,
         undecided_clause: Some(0),

@@ -1,5 +1,6 @@
 pub mod scan;
-pub mod server;
+pub mod served;
+pub mod stand_in;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};

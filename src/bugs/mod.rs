@@ -1,6 +1,7 @@
 //! The known bugs: those in the database, those compiled in, and those that signatures name.
 
 mod chain;
+mod complete;
 mod curated;
 mod evaluate;
 mod import;
@@ -21,6 +22,7 @@ use crate::model::{BugRef, REPORT_SCHEMA, Similar};
 use crate::store::bugs::Bugs;
 use crate::store::{Failure, Store};
 use crate::{Catalog, Error};
+pub use complete::complete;
 use curated::Curated;
 pub use curated::SignatureEntry;
 pub use evaluate::{Evaluation, evaluate};

@@ -1,0 +1,113 @@
+//! The pages. Templates escape all text, and every link to another site passes through `href`.
+
+mod bugs;
+mod runs;
+mod signatures;
+mod triage;
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Form, Router};
+
+use super::api::{Answer, Shared};
+use super::knowledge::Knowledge;
+use super::refusal::Refusal;
+use super::{App, guard};
+use crate::model::Problem;
+
+pub const STYLE: &str =
+    concat!(include_str!("../../../templates/style.css"), include_str!("../../../templates/pages/style.css"));
+const SCRIPT: &str = include_str!("../../../templates/pages/drop.js");
+const SECTIONS: [(&str, &str); 5] = [
+    ("Triage", "/"),
+    ("Signatures", "/signatures"),
+    ("Runs", "/runs"),
+    ("Unknown failures", "/unknown"),
+    ("Bugs", "/bugs"),
+];
+const SESSION_SECONDS: u32 = 90 * 24 * 3600;
+
+pub fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/", get(triage::form).post(triage::submit))
+        .route("/signatures", get(signatures::list))
+        .route("/signatures/{id}", get(signatures::one))
+        .route("/playground", get(signatures::open_playground).post(signatures::submit_playground))
+        .route("/runs", get(runs::list))
+        .route("/runs/{id}", get(runs::one))
+        .route("/unknown", get(runs::unknown))
+        .route("/bugs", get(bugs::search))
+        .route("/bugs/{*id}", get(bugs::one))
+        .route("/login", post(sign_in).get(async || Redirect::to("/")).layer(DefaultBodyLimit::max(16 << 10)))
+        .route("/assets/drop.js", get(async || ([("content-type", "text/javascript")], SCRIPT)))
+}
+
+#[derive(Template)]
+#[template(path = "pages/frame.html")]
+struct Frame<'a> {
+    title: &'a str,
+    /// The path of the section that the page belongs to.
+    section: &'a str,
+    problems: Vec<Problem>,
+    content: String,
+}
+
+fn page(knowledge: &Knowledge, section: &str, title: &str, content: impl Template) -> Answer {
+    Ok(Html(
+        Frame { title, section, problems: knowledge.problems(), content: content.to_string() }.to_string(),
+    )
+    .into_response())
+}
+
+#[derive(Template)]
+#[template(path = "pages/error.html")]
+struct ErrorPage<'a> {
+    status: StatusCode,
+    message: &'a str,
+    return_to: &'a str,
+}
+
+pub fn error(status: StatusCode, message: &str, return_to: &str) -> Response {
+    let title = if status == StatusCode::UNAUTHORIZED {
+        "Sign in"
+    } else {
+        status.canonical_reason().unwrap_or("Error")
+    };
+    let content = ErrorPage { status, message, return_to }.to_string();
+    Html(Frame { title, section: "", problems: Vec::new(), content }.to_string()).into_response()
+}
+
+#[derive(serde::Deserialize)]
+struct SignIn {
+    token: String,
+    #[serde(default)]
+    return_to: String,
+}
+
+const WRONG_TOKEN: &str = "That is not this server's token.";
+
+async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): Form<SignIn>) -> Answer {
+    let token = app.settings.token.as_ref().filter(|token| guard::is_equal(form.token.trim(), token));
+    let token = token.ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, WRONG_TOKEN))?;
+    let secure = if guard::header_text(&headers, "origin").is_some_and(|origin| origin.starts_with("https:"))
+    {
+        "; Secure"
+    } else {
+        ""
+    };
+    let cookie = format!(
+        "{}={}; Path=/; Max-Age={SESSION_SECONDS}; HttpOnly; SameSite=Lax{secure}",
+        guard::COOKIE,
+        guard::session(token)
+    );
+    let path = form.return_to;
+    let is_own = path.starts_with('/')
+        && !path.starts_with("//")
+        && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    Ok(([("set-cookie", cookie)], Redirect::to(if is_own { &path } else { "/" })).into_response())
+}

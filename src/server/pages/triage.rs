@@ -1,0 +1,94 @@
+//! The home page: paste a log or a report, or drop an archive.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use multer::{Constraints, Multipart, SizeLimit};
+
+use super::page;
+use crate::authoring::draft;
+use crate::model::Facts;
+use crate::model::bug::Bug;
+use crate::server::api::{Answer, Shared};
+use crate::server::refusal::Refusal;
+use crate::server::{App, guard, upload};
+use crate::{Report, Verdict};
+
+const LARGEST_PASTE: u64 = 8 << 20;
+/// Longer text is a log and not a bug report, so only its failure is compared with known bugs.
+const LARGEST_BUG_REPORT: usize = 32 << 10;
+const SIMILAR_BUGS: usize = 10;
+
+#[derive(Default, Template)]
+#[template(path = "pages/triage.html")]
+struct TriagePage {
+    text: String,
+    report: Option<Report>,
+    draft: Option<draft::Offer>,
+}
+
+pub async fn form(State(app): Shared) -> Answer {
+    app.ask(|_, knowledge| page(knowledge, "/", "Triage", TriagePage::default())).await
+}
+
+fn unreadable(error: multer::Error) -> Refusal {
+    match error {
+        multer::Error::FieldSizeExceeded { .. } | multer::Error::StreamSizeExceeded { .. } => Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "that is too much to paste; save it as a file, and drop that",
+        ),
+        other => Refusal::bad_request(format!("the form could not be read: {other}")),
+    }
+}
+
+/// A file wins over pasted text, which the form sends first.
+async fn scan(app: &Arc<App>, mut form: Multipart<'static>) -> Result<(String, Report), Refusal> {
+    let mut text = String::new();
+    while let Some(field) = form.next_field().await.map_err(unreadable)? {
+        if let Some(name) = field.file_name().filter(|name| !name.is_empty()).map(str::to_owned) {
+            let mut report = upload::scan(app, &name, Facts::new(), field).await?;
+            report.run.source = name;
+            return Ok((String::new(), report));
+        } else if field.name() == Some("text") {
+            text = field.text().await.map_err(unreadable)?;
+        }
+    }
+    let pasted = futures_util::stream::iter([Ok::<_, std::convert::Infallible>(text.clone().into())]);
+    let mut report = upload::scan(app, "text", Facts::new(), pasted).await?;
+    report.run.source = "pasted text".into();
+    Ok((text, report))
+}
+
+pub async fn submit(State(app): Shared, headers: HeaderMap, body: Body) -> Answer {
+    let boundary = multer::parse_boundary(guard::header_text(&headers, "content-type").unwrap_or_default())
+        .map_err(unreadable)?;
+    let sizes = SizeLimit::new()
+        .whole_stream(app.settings.max_upload + LARGEST_PASTE)
+        .for_field("text", LARGEST_PASTE);
+    let form = Multipart::with_constraints(
+        body.into_data_stream(),
+        boundary,
+        Constraints::new().size_limit(sizes).allowed_fields(vec!["text", "file"]),
+    );
+    let (text, mut report) = scan(&app, form).await?;
+    app.ask(move |_, knowledge| {
+        if (1..=LARGEST_BUG_REPORT).contains(&text.trim().len())
+            && report.verdict != Verdict::Known
+            && report.similar.is_empty()
+        {
+            let bug = Bug { body: text.clone(), ..Bug::default() };
+            report.similar =
+                knowledge.library()?.suggest(&knowledge.triage, &bug.into(), SIMILAR_BUGS, true)?.similar;
+        }
+        page(
+            knowledge,
+            "/",
+            "Triage",
+            TriagePage { draft: draft::offer_for(&report), text, report: Some(report) },
+        )
+    })
+    .await
+}
