@@ -1,7 +1,7 @@
 //! One pass of the prefilter: the innermost loop of a scan.
 //!
-//! It works on a slice in three tight loops, none of which waits on a branch of another: hash every
-//! gram (SIMD), look each hash up in a table, and confirm the few that are in it.
+//! It works on a slice in four tight loops, none of which waits on a branch of another: hash every
+//! gram (SIMD), look each hash up in a table, drop the leads that are there by chance, and confirm the rest.
 
 use super::sample::Sample;
 use crate::signature::Literal;
@@ -13,7 +13,7 @@ const WORDS: usize = SLICE / 4;
 const SLOTS_PER_ENTRY: usize = 100;
 const SMALL: usize = 1 << 14;
 const MEDIUM: usize = 1 << 17;
-const LARGE: usize = 1 << 21;
+const LARGE: usize = 1 << 18;
 /// Grams are taken from this much of a literal.
 const LONGEST_SEARCHED: usize = 1000;
 /// Setting this bit in every byte folds ASCII case. It also merges some punctuation, which is harmless.
@@ -118,72 +118,88 @@ pub struct Scratch {
     indices: [u32; WORDS],
     /// The words whose hash is in the table.
     leads: Leads,
+    /// The hash and place of each lead whose bit is set too.
+    likely: [(u32, u32); WORDS],
     padded: [u8; SLICE + 16],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { indices: [0; WORDS], leads: [0; 2 * WORDS], padded: [0; SLICE + 16] }
+        Self { indices: [0; WORDS], leads: [0; 2 * WORDS], likely: [(0, 0); WORDS], padded: [0; SLICE + 16] }
     }
 }
 
-/// The set of the entries' hashes, with a byte for each slot. Its size is a constant, which spares the
-/// bounds checks.
+/// The set of the entries' hashes. A hash's top bits choose a byte, and its next three a bit of that byte.
+/// The size is a constant, which spares the bounds checks.
 enum Table {
     Small(Box<[u8; SMALL]>),
     Medium(Box<[u8; MEDIUM]>),
-    /// A bit for each slot keeps this one in the cache.
-    Large(Box<[u32; LARGE / 32]>),
+    Large(Box<[u8; LARGE]>),
 }
 
 type Leads = [u16; 2 * WORDS];
 
+fn bit(hash: u32, shift: u32) -> u8 {
+    1 << (hash >> (shift - 3) & 7)
+}
+
 impl Table {
     /// The table, and how far to shift a hash to get its slot.
     fn new(entries: &[Entry]) -> (Self, u32) {
-        let (mut table, slots) = match entries.len() * SLOTS_PER_ENTRY {
-            ..=SMALL => (Self::Small(Box::new([0; _])), SMALL),
-            _ if entries.len() * 16 <= MEDIUM => (Self::Medium(Box::new([0; _])), MEDIUM),
-            _ => (Self::Large(Box::new([0; _])), LARGE),
-        };
-        let shift = 32 - slots.ilog2();
-        for slot in entries.iter().map(|entry| (entry.hash >> shift) as usize) {
-            match &mut table {
-                Self::Small(bytes) => bytes[slot] = 1,
-                Self::Medium(bytes) => bytes[slot] = 1,
-                Self::Large(words) => words[slot / 32] |= 1 << (slot % 32),
-            }
+        fn filled<const SLOTS: usize>(
+            entries: &[Entry],
+            table: fn(Box<[u8; SLOTS]>) -> Table,
+        ) -> (Table, u32) {
+            let (mut bytes, shift) = (Box::new([0; SLOTS]), 32 - SLOTS.ilog2());
+            entries.iter().for_each(|entry| bytes[(entry.hash >> shift) as usize] |= bit(entry.hash, shift));
+            (table(bytes), shift)
         }
-        (table, shift)
+        match entries.len() {
+            count if count * SLOTS_PER_ENTRY <= SMALL => filled(entries, Self::Small),
+            count if count * 16 <= MEDIUM => filled(entries, Self::Medium),
+            _ => filled(entries, Self::Large),
+        }
     }
 
-    /// Lists the positions of the slots that are set, and returns how many there are.
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Small(bytes) => &bytes[..],
+            Self::Medium(bytes) => &bytes[..],
+            Self::Large(bytes) => &bytes[..],
+        }
+    }
+
+    /// Lists the positions of the slots that are in use, and returns how many there are.
     fn look_up(&self, slots: &[[u32; 16]], is_sparse: bool, leads: &mut Leads) -> usize {
         match self {
-            Self::Small(bytes) => look_up(|slot| bytes[slot as usize % SMALL], slots, is_sparse, leads),
-            Self::Medium(bytes) => look_up(|slot| bytes[slot as usize % MEDIUM], slots, is_sparse, leads),
-            Self::Large(words) => look_up(
-                |slot| words[slot as usize % LARGE / 32].wrapping_shr(slot) as u8 & 1,
-                slots,
-                false,
-                leads,
-            ),
+            Self::Small(bytes) => look_up(bytes, slots, is_sparse, leads),
+            Self::Medium(bytes) => look_up(bytes, slots, is_sparse, leads),
+            Self::Large(bytes) => look_up(bytes, slots, is_sparse, leads),
         }
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+bmi1+bmi2"))]
-fn look_up<F: Fn(u32) -> u8>(is_set: F, slots: &[[u32; 16]], is_sparse: bool, leads: &mut Leads) -> usize {
-    let mut count = 0;
+#[inline(never)]
+fn look_up<const SLOTS: usize>(
+    table: &[u8; SLOTS],
+    slots: &[[u32; 16]],
+    is_sparse: bool,
+    leads: &mut Leads,
+) -> usize {
+    let (mut count, byte) = (0, |slot: u32| table[slot as usize % SLOTS]);
     for (group, first) in slots.iter().zip((0u16..).step_by(16)) {
         // While leads are few, this branch is predictable and halves the work.
-        if is_sparse && group.iter().fold(0, |any, &slot| any | is_set(slot)) == 0 {
+        if is_sparse && group.iter().fold(0, |any, &slot| any | byte(slot)) == 0 {
             continue;
         }
+        // One check of the room for a whole group.
+        let Some(room) = leads.get_mut(count..).and_then(<[u16]>::first_chunk_mut::<17>) else { break };
+        let mut added = 0;
         for (&slot, word) in group.iter().zip(first..) {
-            leads[count % leads.len()] = word;
-            count += usize::from(is_set(slot));
+            room[added] = word;
+            added += usize::from(byte(slot) != 0);
         }
+        count += added;
     }
     count
 }
@@ -248,7 +264,7 @@ impl<'a> Pass<'a> {
 
     /// Adds the candidates that have a gram in the slice at `start`.
     pub fn find(&mut self, text: &[u8], start: usize, scratch: &mut Scratch, found: &mut Vec<Candidate>) {
-        let Scratch { indices, leads, padded } = scratch;
+        let Scratch { indices, leads, likely, padded } = scratch;
         let slice = text.get(start..start + padded.len()).unwrap_or_else(|| {
             // Whatever is left in the rest of the buffer can only cause false leads.
             padded[..text.len() - start].copy_from_slice(&text[start..]);
@@ -259,8 +275,16 @@ impl<'a> Pass<'a> {
             hash_all(&slice[phase..], self.shape.width, self.table_shift, indices);
             let count = self.table.look_up(indices.as_chunks().0, self.recent_leads < WORDS / 128, leads);
             self.recent_leads = count;
+            let (table, mut kept) = (self.table.bytes(), 0);
             for at in leads[..count].iter().map(|&word| phase + 4 * usize::from(word)) {
-                self.confirm(hash(&slice[at..at + 8], self.shape.width), text, start + at, found);
+                let hash = hash(&slice[at..at + 8], self.shape.width);
+                likely[kept % WORDS] = (hash, at as u32);
+                kept += usize::from(
+                    table[(hash >> self.table_shift) as usize] & bit(hash, self.table_shift) != 0,
+                );
+            }
+            for &(hash, at) in &likely[..kept] {
+                self.confirm(hash, text, start + at as usize, found);
             }
         }
     }

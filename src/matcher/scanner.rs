@@ -40,10 +40,7 @@ struct Cursor<'t> {
 impl Cursor<'_> {
     fn row(&mut self, line: &Line) -> u64 {
         let (from, row) = self.counted;
-        self.counted = (
-            line.bounds.start,
-            row + memchr::memchr_iter(b'\n', &self.text[from..line.bounds.start]).count() as u64,
-        );
+        self.counted = (line.bounds.start, row + line::newlines(&self.text[from..line.bounds.start]));
         self.counted.1
     }
 

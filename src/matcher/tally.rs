@@ -82,7 +82,8 @@ impl<'a> Tallies<'a> {
         }
         if is_early {
             tally.first.truncate(MOST_EVIDENCE - 1);
-            tally.first.insert(tally.first.partition_point(|other| other.place() < place), hit);
+            let before = tally.first.iter().rposition(|other| other.place() < place);
+            tally.first.insert(before.map_or(0, |before| before + 1), hit);
         }
     }
 

@@ -102,6 +102,15 @@ fn end_of_line(text: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
 }
 
+/// Twice as fast as memchr's count, which is built without the processor's bit counter.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn newlines(text: &[u8]) -> u64 {
+    let count =
+        |part: &[u8]| u64::from(part.iter().fold(0u8, |count, &byte| count + u8::from(byte == b'\n')));
+    let (parts, rest) = text.as_chunks::<128>();
+    parts.iter().map(|part| count(part)).sum::<u64>() + count(rest)
+}
+
 /// The bounds of every line of `text`.
 pub fn all(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;

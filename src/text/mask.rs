@@ -1,8 +1,9 @@
 //! Hides tokens and passwords before text from a log is shown or stored.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
 
 const MASK: &str = "[masked]";
@@ -48,10 +49,12 @@ const SECRETS: [(&[&str], &str); 6] = [
 
 fn secrets(text: &str) -> Vec<Range<usize>> {
     static COMPILED: [OnceLock<Option<Regex>>; SECRETS.len()] = [const { OnceLock::new() }; SECRETS.len()];
+    static WORDS: LazyLock<[Vec<Finder>; SECRETS.len()]> =
+        LazyLock::new(|| SECRETS.map(|(words, _)| words.iter().map(Finder::new).collect()));
     let lower = text.to_ascii_lowercase();
     let mut found = Vec::new();
-    for ((words, pattern), compiled) in SECRETS.iter().zip(&COMPILED) {
-        if words.iter().any(|word| lower.contains(word))
+    for (((_, pattern), words), compiled) in SECRETS.iter().zip(&*WORDS).zip(&COMPILED) {
+        if words.iter().any(|word| word.find(lower.as_bytes()).is_some())
             && let Some(regex) =
                 compiled.get_or_init(|| RegexBuilder::new(pattern).unicode(false).build().ok())
         {

@@ -95,7 +95,7 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
     let file =
         (prop::collection::vec((any::<bool>(), 0u8..2, 0i32..30), 0..14), select(&[0, 0, 0, 2, 99][..]));
     prop::collection::vec(file, 3).prop_map(|files| {
-        let of_file = |(file, (lines, untimed)): (usize, (Vec<(bool, u8, i32)>, usize))| {
+        let of_file = |(file, (lines, untimed)): (usize, (Vec<_>, usize))| {
             lines.into_iter().enumerate().map(move |(line, (is_open, key, second))| Event {
                 file,
                 line,
