@@ -30,7 +30,7 @@ inputs:
     description: The token for the comment and labels.
     default: ${{ github.token }}
   binary:
-    description: The bugsig to run. The default is the one on PATH, else a cached build of this action's source.
+    description: The bugsig to run. By default the one on PATH, else a cached build of this action's source.
     default: ''
 
 outputs:

@@ -33,7 +33,8 @@ add_lines() {
 source_hash() {
     cd "$GITHUB_ACTION_PATH"
     local files
-    files=$(find Cargo.toml Cargo.lock askama.toml build.rs index signatures src templates -type f | LC_ALL=C sort)
+    files=$(find Cargo.toml Cargo.lock askama.toml build.rs index signatures src templates -type f |
+        LC_ALL=C sort)
     { echo "$files" && git hash-object --no-filters --stdin-paths <<<"$files"; } | git hash-object --stdin
 }
 
@@ -55,7 +56,8 @@ build() {
     command -v cargo >/dev/null || fail "building bugsig needs Rust; install it, or set the input \`binary\`"
     # Away from the workspace, whose rust-toolchain.toml is not meant for this build.
     cd "$GITHUB_ACTION_PATH"
-    cargo install --locked --force --path . --root "$RUNNER_TEMP/bugsig" --target-dir "$RUNNER_TEMP/bugsig/target"
+    cargo install --locked --force --path . --root "$RUNNER_TEMP/bugsig" \
+        --target-dir "$RUNNER_TEMP/bugsig/target"
 }
 
 scan() {
