@@ -43,6 +43,13 @@ pub struct View {
 }
 
 impl View {
+    /// Whether it may go on answering. It does while another process indexes the changes, which spares a
+    /// server doing the same work in memory.
+    pub fn serves(&self, store: &Store) -> Result<bool, Error> {
+        let is_current = self.revision == store.read(|connection| Ok(Bugs(connection).revision()?))?;
+        Ok(is_current || (self.disk.is_some() && WriteLock::is_taken(store.folder())))
+    }
+
     /// Never waits. If another process is writing the index, or none may, the difference is held in memory.
     pub fn of(store: &Store) -> Result<Self, Error> {
         let mut disk = usable(store)?;
@@ -65,9 +72,19 @@ impl View {
     }
 }
 
-/// Indexes what has changed, or with `afresh` everything, and returns how many bugs that was.
-pub fn update_index(store: &Store, afresh: bool, meter: &Meter) -> Result<u32, Error> {
-    catch_up(store, &WriteLock::take(store.folder(), true)?, afresh, meter)
+/// The intent to update the index. Made before bugs are stored, it keeps readers from taking up that work.
+pub struct Claim(Option<WriteLock>);
+
+impl Claim {
+    pub fn new(store: &Store) -> Self {
+        Self(WriteLock::take(store.folder(), false).ok())
+    }
+
+    /// Indexes what has changed, or with `afresh` everything, and returns how many bugs that was.
+    pub fn update_index(self, store: &Store, afresh: bool, meter: &Meter) -> Result<u32, Error> {
+        let lock = self.0.map_or_else(|| WriteLock::take(store.folder(), true), Ok)?;
+        catch_up(store, &lock, afresh, meter)
+    }
 }
 
 fn revision_of(disk: &Disk) -> Revision {

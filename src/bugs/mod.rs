@@ -28,7 +28,7 @@ pub use curated::SignatureEntry;
 pub use evaluate::{Evaluation, evaluate};
 pub use import::import;
 use indexing::View;
-pub use indexing::{Meter, update_index};
+pub use indexing::{Claim, Meter};
 pub use search::{Filters, Found};
 pub use similar::{Draft, Suggestions};
 pub use state::add_tracker_state;
@@ -159,7 +159,7 @@ impl Library {
 
     fn view(&self, store: &Store) -> Result<Arc<View>, Error> {
         let mut view = self.view.lock().unwrap_or_else(PoisonError::into_inner);
-        if view.revision != store.read(|connection| Ok(Bugs(connection).revision()?))? {
+        if !view.serves(store)? {
             *view = Arc::new(View::of(store)?);
         }
         Ok(view.clone())

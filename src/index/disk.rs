@@ -145,6 +145,11 @@ impl WriteLock {
         });
         Ok(Self { _file: locked.map_err(|error| failed(&folder, error))?, folder })
     }
+
+    pub fn is_taken(database: &Path) -> bool {
+        File::open(database.join(LOCK))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
 }
 
 /// Changes that readers see all at once, or never.

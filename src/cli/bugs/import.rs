@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::{Decoding, refresh_index, sentence};
-use crate::bugs::{Meter, import};
+use crate::bugs::{Claim, Meter, import};
 use crate::cli::args::{Common, Format, pair};
 use crate::cli::{output, progress};
 use crate::render;
@@ -72,9 +72,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let hints = Hints { url, id, columns, date_order, include_private, ..decoding.hints() };
     let (mut store, meter) = (Store::create(&common.db()?)?, Meter::default());
+    let claim = Claim::new(&store);
     let status = || (format!("importing: {}", byte_size(meter.done())), meter.share());
     let imported = progress::during(status, || import(&mut store, &files, &hints, &meter))?;
-    refresh_index(&store);
+    refresh_index(&store, claim);
     imported.warnings.iter().for_each(output::warning);
     output::result(format, &imported, || sentence(render::bugs::changes(&imported.changes)))
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::args::{Common, Format, size};
 use super::{Ending, output, progress};
 use crate::Error;
-use crate::bugs::{Library, Meter, evaluate, update_index};
+use crate::bugs::{Claim, Library, Meter, evaluate};
 use crate::model::REPORT_SCHEMA;
 use crate::render::{self, Page, style};
 use crate::store::Store;
@@ -110,7 +110,8 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
             output::result(format, &figures, || render::bugs::evaluation(&figures))?;
         }
         Command::Reindex(Shared { format, common }) => {
-            let bugs = index(&existing_store(&common)?, true)?;
+            let store = existing_store(&common)?;
+            let bugs = index(&store, Claim::new(&store), true)?;
             let json = json!({"schema": REPORT_SCHEMA, "indexed": bugs});
             output::result(format, &json, || sentence(format!("{} indexed", counted(bugs, "bug"))))?;
         }
@@ -146,15 +147,15 @@ fn export(store: &Store) -> anyhow::Result<()> {
     written
 }
 
-fn index(store: &Store, afresh: bool) -> Result<u32, Error> {
+fn index(store: &Store, claim: Claim, afresh: bool) -> Result<u32, Error> {
     let meter = Meter::default();
     let status = || (format!("indexing: {}", counted(meter.done(), "bug")), meter.share());
-    progress::during(status, || update_index(store, afresh, &meter))
+    progress::during(status, || claim.update_index(store, afresh, &meter))
 }
 
 /// The bugs are stored whether or not this works, and the next search tries again.
-fn refresh_index(store: &Store) {
-    if let Err(error) = index(store, false) {
+fn refresh_index(store: &Store, claim: Claim) {
+    if let Err(error) = index(store, claim, false) {
         output::warning(error.to_string());
     }
 }

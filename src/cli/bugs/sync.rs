@@ -4,7 +4,7 @@ use anyhow::{Context, anyhow, bail};
 use serde_json::json;
 
 use super::{refresh_index, sentence};
-use crate::bugs::{Meter, Synced, sync};
+use crate::bugs::{Claim, Meter, Synced, sync};
 use crate::cli::args::{Common, Format};
 use crate::cli::{output, progress};
 use crate::model::REPORT_SCHEMA;
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             }
         });
     }
-    refresh_index(&store);
+    refresh_index(&store, Claim::new(&store));
     report(&results, args.format)
 }
 
