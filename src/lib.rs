@@ -21,6 +21,9 @@ mod authoring;
 mod bugs;
 mod cli;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod history;
 mod http;
 mod index;

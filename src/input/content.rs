@@ -22,6 +22,8 @@ const LARGEST_PROW_FILE: usize = 8 << 20;
 const MESSAGE_CHARACTERS: usize = 1500;
 /// OpenShift's files whose cases are job steps.
 const WRAPPER_FILES: [&str; 2] = ["junit_operator.xml", "junit_install.xml"];
+/// A job may save an earlier scan's report among its artifacts. That one's failures are not new ones.
+const OWN_REPORT: &[u8] = br#"<testsuites name="bugsig">"#;
 
 struct Counted<'a> {
     inner: &'a mut dyn Read,
@@ -78,8 +80,13 @@ impl Worker<'_> {
         known: Option<&'static Encoding>,
     ) -> Result<(), Fault> {
         if let Some(declared) = junit::recognise(head.bytes()) {
-            return self
-                .read_junit(&mut as_utf8(head.bytes().chain(rest), known.unwrap_or(declared)), source);
+            let is_wrapper = WRAPPER_FILES.iter().any(|name| source.name().starts_with(name))
+                || memchr::memmem::find(&head.bytes()[..head.length.min(128)], OWN_REPORT).is_some();
+            return self.read_junit(
+                &mut as_utf8(head.bytes().chain(rest), known.unwrap_or(declared)),
+                source,
+                is_wrapper,
+            );
         }
         let mut objects = Objects::recognise(head.bytes(), source, is_report, self.options.max_parsed);
         let prow_name = PROW_FILES.into_iter().find(|name| source.name().trim_end_matches(".gz") == *name);
@@ -136,7 +143,12 @@ impl Worker<'_> {
         }
     }
 
-    fn read_junit(&mut self, reader: &mut dyn Read, file: &Arc<Source>) -> Result<(), Fault> {
+    fn read_junit(
+        &mut self,
+        reader: &mut dyn Read,
+        file: &Arc<Source>,
+        is_wrapper: bool,
+    ) -> Result<(), Fault> {
         let started = Instant::now();
         let (results, ending) =
             junit::read(BufReader::with_capacity(64 << 10, reader), self.options.max_parsed);
@@ -159,7 +171,7 @@ impl Worker<'_> {
                 Outcome::Failed => {
                     counts.failed += 1;
                     let source = part(Some(&test.name), test.line);
-                    self.inventory.failures.push((source.id, summary(test, file)));
+                    self.inventory.failures.push((source.id, summary(test, file, is_wrapper)));
                     self.sink.test(&source, test);
                     self.read_output(&test.output, &source);
                 }
@@ -184,13 +196,13 @@ fn is_readable(head: &[u8]) -> bool {
     !start.contains(&0) && !start.trim_ascii_start().starts_with(b"<")
 }
 
-fn summary(test: &junit::Test, file: &Source) -> FailedTest {
+fn summary(test: &junit::Test, file: &Source, wrapper: bool) -> FailedTest {
     FailedTest {
         name: mask::mask(&test.name),
         file: file.path.to_string(),
         line: test.line,
         message: shortened(&mask::mask(&test.summary()), MESSAGE_CHARACTERS).into_owned(),
-        wrapper: WRAPPER_FILES.iter().any(|name| file.name().starts_with(name)),
+        wrapper,
         explained_by: Vec::new(),
     }
 }

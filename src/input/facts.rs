@@ -47,13 +47,13 @@ impl Claims {
             }
             "finished.json" => {
                 let passed = file["passed"].as_bool().map(|passed| if passed { "passed" } else { "failed" });
-                self.claim(source, "result", result(&file["result"]).or(passed));
+                self.claim(source, "result", file["result"].as_str().and_then(result).or(passed));
             }
             _ => {
                 self.claim(source, "job", file["spec"]["job"].as_str());
                 self.claim(source, "url", file["status"]["url"].as_str());
                 self.claim(source, "started", file["status"]["startTime"].as_str());
-                self.claim(source, "result", result(&file["status"]["state"]));
+                self.claim(source, "result", file["status"]["state"].as_str().and_then(result));
             }
         }
     }
@@ -104,11 +104,12 @@ impl Claims {
     }
 }
 
-fn result(word: &Value) -> Option<&'static str> {
-    match word.as_str()?.to_ascii_lowercase().as_str() {
-        "success" => Some("passed"),
+/// The `result` fact for a CI system's own word.
+pub fn result(word: &str) -> Option<&'static str> {
+    match word.to_ascii_lowercase().as_str() {
+        "passed" | "success" | "succeeded" => Some("passed"),
         "failure" | "failed" | "error" | "unstable" => Some("failed"),
-        "aborted" => Some("aborted"),
+        "aborted" | "canceled" | "cancelled" => Some("aborted"),
         _ => None,
     }
 }

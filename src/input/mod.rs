@@ -17,6 +17,7 @@ mod workers;
 use std::sync::Arc;
 
 pub use blocks::Block;
+pub use facts::result;
 pub use inventory::{Gap, Inventory, Lost};
 pub use junit::{Outcome, Test};
 pub use objects::Object;

@@ -88,7 +88,7 @@ impl Run {
 
     /// Adds pasted text or standard input. Every clause is offered it, whatever its `files`,
     /// and JSON objects among its prose are read as objects.
-    pub fn add_pasted(&mut self, name: &str, content: impl Read + Send + 'static) {
+    pub(crate) fn add_pasted(&mut self, name: &str, content: impl Read + Send + 'static) {
         let source = Source { path: name.into(), named: Some(name.into()), ..Source::default() };
         self.entries.push(Entry { source, body: Body::Stream(Box::new(content)), is_report: true });
     }

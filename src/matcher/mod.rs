@@ -133,7 +133,14 @@ impl Matcher {
         let kept_bytes = Tallies::budgets(self.slots.len());
         let (inventory, scanners) =
             input::read(run.entries, options, || Scanner::new(self, &kept_bytes, options));
-        let facts = run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
+        let mut facts: Facts =
+            run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
+        facts.extend(
+            facts
+                .get("result")
+                .and_then(|word| input::result(word))
+                .map(|word| ("result".into(), word.into())),
+        );
         let (tallies, crashes, costs) = Scanner::merged(scanners);
         Scan { inventory, facts, tallies, crashes, costs }
     }

@@ -188,7 +188,7 @@ pub fn read_text(content: impl Read, name: &str, hints: &Hints) -> Result<(Strin
 }
 
 /// The bugs of an export in any format. The tests and the fuzz target start here.
-#[cfg_attr(not(test), allow(dead_code))]
+#[cfg(any(test, fuzzing))]
 pub fn parse(export: &[u8]) -> Result<Vec<Bug>, Error> {
     let mut bugs = Vec::new();
     read(export, "1.txt", &Hints::default(), &mut |record| {

@@ -157,7 +157,7 @@ fn explain_names_the_clause_and_the_nearest_miss() {
         ),
         ("- {name: a, text: Killed}\n- {text: worker, after: a}", "it is not after `a`"),
         ("- {text: Killed, where: self.line > 5}", "false for it: self.line > 5"),
-        ("- text: worker\n- not: {text: Killed}", "must be absent"),
+        ("- text: worker\n- not: {text: Killed}", "forbids this hit"),
         ("- {text: worker, count: 2}", "`count` asks for 2"),
         ("- text: worker\napplies: {platform: aws}", "the run's platform is gcp"),
     ] {

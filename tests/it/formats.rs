@@ -168,3 +168,24 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_status() {
     }
     assert_eq!(sandbox.json(&["history", "list"])["total"], 1);
 }
+
+#[test]
+fn a_saved_junit_report_does_not_change_the_next_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.write("run/build.log", "npm error code ECONNRESET\n");
+    for _ in 0..2 {
+        assert_eq!(sandbox.json(&["scan", "run", "--output", "junit=run/triage.xml"])["verdict"], "known");
+    }
+}
+
+#[test]
+fn a_ci_system_s_word_for_the_result_is_understood() {
+    let sandbox = Sandbox::new();
+    for (word, fact) in
+        [("SUCCESS", "passed"), ("failure", "failed"), ("canceled", "aborted"), ("odd", "odd")]
+    {
+        let report =
+            sandbox.write("log", "done\n").json(&["scan", "log", "--fact", &format!("result={word}")]);
+        assert_eq!(report["run"]["facts"]["result"], fact);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod bugs;
+mod docs;
 mod formats;
 mod history;
 mod import_rules;
@@ -10,5 +11,6 @@ mod language;
 mod properties;
 mod remote;
 mod server;
+mod stored;
 mod support;
 mod sync;

@@ -201,7 +201,7 @@ impl<'a> Table<'a> {
             (0..tally.kept.len().min(MOST_NEAR_MISSES)).map(|index| (index, self.fit(clause, index, chosen)));
         if own.negated {
             let hit = fits.find(|(_, fit)| matches!(fit, Fit::Yes)).map(|(index, _)| self.hit(clause, index));
-            return Some((hit.or(tally.first.first())?, "this must be absent".to_owned()));
+            return Some((hit.or(tally.first.first())?, "`not` forbids this hit".to_owned()));
         }
         let closest =
             fits.map(|(index, fit)| (index, if let Fit::No(miss) = fit { Some(miss) } else { None }));

@@ -36,6 +36,16 @@ impl Sandbox {
         self
     }
 
+    pub fn copy(&self, folder: &Path, name: &str) {
+        for file in
+            walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            let copy = self.path(name).join(file.path().strip_prefix(folder).unwrap());
+            std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            std::fs::copy(file.path(), copy).unwrap();
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -102,6 +112,10 @@ impl Sandbox {
         assert_eq!(output.status, 2, "{args:?}: {}", output.stdout);
         output.stderr
     }
+}
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 #[track_caller]

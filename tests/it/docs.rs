@@ -1,0 +1,137 @@
+//! The manual's examples, and what else it says of the project.
+//!
+//! The `console` blocks of a page run in order, in a folder with a copy of `examples/`. The lines after a
+//! command must be among its output, in that order; `…` stands for any text.
+
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use crate::support::{Sandbox, assert_has, project};
+
+fn files(folder: &Path, extension: &str) -> Vec<(PathBuf, String)> {
+    let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|own| own == extension)).map(read).collect()
+}
+
+fn read(path: PathBuf) -> (PathBuf, String) {
+    let text = std::fs::read_to_string(&path).unwrap();
+    (path, text)
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let top = ["README.md", "CONTRIBUTING.md", "ARCHITECTURE.md"].map(project).map(read);
+    top.into_iter().chain(files(&project("docs"), "md")).collect()
+}
+
+/// The first group of every match.
+fn all<'a>(regex: &str, text: &'a str) -> Vec<&'a str> {
+    Regex::new(regex).unwrap().captures_iter(text).map(|found| found.get(1).unwrap().as_str()).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn every_example_runs_as_shown() {
+    let folder = Path::new(env!("CARGO_BIN_EXE_bugsig")).parent().unwrap();
+    for (page, text) in pages() {
+        let mut sandbox = Sandbox::new();
+        sandbox.env.push(("PATH", format!("{}:/usr/bin:/bin", folder.display())));
+        sandbox.copy(&project("examples"), "examples");
+        for example in
+            all("(?ms)^```console(\n.*?)^```", &text).iter().flat_map(|block| block.split("\n$ ").skip(1))
+        {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let script =
+                format!("exec 2>&1; {}", command.replace("cargo run --release --quiet --", "bugsig"));
+            let output = sandbox.program("/bin/sh").args(["-c", &script]).output().unwrap();
+            let printed = String::from_utf8_lossy(&output.stdout);
+            let context = format!("{}: `{command}` printed:\n{printed}", page.display());
+            let shows_error = shown.lines().any(|line| line.starts_with("error"));
+            assert!(shows_error || matches!(output.status.code(), Some(0 | 1)), "{context}");
+            let mut lines = printed.lines();
+            for wanted in shown.lines().filter(|line| !["", "…"].contains(&line.trim())) {
+                let regex = Regex::new(&format!("^{} *$", regex::escape(wanted).replace('…', ".*"))).unwrap();
+                assert!(lines.any(|line| regex.is_match(line)), "`{wanted}` is missing in {context}");
+            }
+        }
+        for signature in all("(?ms)^```yaml\n(id:.*?)^```", &text) {
+            sandbox.write("shown.yaml", signature).ok(&["signature", "check", "--strict", "shown.yaml"]);
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (page, text) in pages() {
+        for link in all(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", &text) {
+            assert!(page.with_file_name(link).exists(), "{}: {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_published_schemas_are_current() {
+    for (name, flags) in [("signature", &[][..]), ("report", &["--report"])] {
+        let (_, published) = read(project(&format!("docs/schemas/{name}.json")));
+        let current = Sandbox::new().ok(&[&["signature", "schema"], flags].concat());
+        assert!(published == current, "write `bugsig signature schema {}` to {name}.json", flags.concat());
+    }
+}
+
+#[test]
+fn the_table_of_limits_has_each_flag_with_its_default() {
+    let (sandbox, (_, limits)) = (Sandbox::new(), read(project("docs/limits.md")));
+    let limit = Regex::new(r"(?s)  (--(?:max|time)[\w-]*) <.*?\[default:\s+(\w+)[\],]").unwrap();
+    for command in [&["scan"][..], &["serve"], &["bugs", "import"], &["bugs", "sync"]] {
+        let help = sandbox.ok(&[command, &["--help"]].concat());
+        for found in limit.captures_iter(&help) {
+            assert_has(&limits, &format!("| `{}` | `{}` |", &found[2], &found[1]));
+        }
+    }
+}
+
+#[test]
+fn imports_follow_the_layers() {
+    let (_, architecture) = read(project("ARCHITECTURE.md"));
+    let layer =
+        |module: &str| all(&format!(r"(?m)^\| (\d) \| `{module}` \|"), &architecture).first().copied();
+    for (path, source) in files(&project("src"), "rs") {
+        let module = path
+            .strip_prefix(project("src"))
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
+        if ["lib", "main"].contains(&module) {
+            continue;
+        }
+        let code = source.split("\nmod tests {").next().unwrap();
+        let grouped = all(r"use crate::\{([^}]*)\}", code).into_iter().flat_map(|names| all(r"(\w+)", names));
+        for name in all(r"(?m)^[^/\n]*crate::(\w+)", code).into_iter().chain(grouped) {
+            let used = match name {
+                "Error" => "error",
+                "Catalog" => "signature",
+                "Run" | "Options" => "input",
+                "Triage" => "triage",
+                _ if name.starts_with(char::is_uppercase) => "model",
+                _ => name,
+            };
+            assert!(
+                used == module || layer(used).unwrap() < layer(module).unwrap(),
+                "{} uses {used}",
+                path.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&["completions", "bash"]), "--fail-on");
+    sandbox.ok(&["man", "--out", "man"]);
+    assert_has(&sandbox.read("man/bugsig-signature-check.1"), r"\-\-strict");
+}
