@@ -23,6 +23,8 @@ const FEW_WORDS: usize = 5;
 const RARE: f32 = 6.5;
 /// A failure's weaker matches are dropped below this share of the best score.
 const LEAST_SHARE: f32 = 0.5;
+/// Any failure has these, so sharing them makes no two alike.
+const FAILURE_WORDS: &str = "error errors fail failed fails failure failures fatal exit status code due run running returned unable";
 
 /// A report that may be a duplicate. As JSON it is a bug whose id and title are optional.
 #[derive(Clone, Debug, Default)]
@@ -126,7 +128,12 @@ impl Library {
     /// Only close matches, since they appear unasked in the report of a scan.
     pub fn similar_to_failure(&self, text: &str, limit: usize) -> Result<Vec<Similar>, Error> {
         let scope = Scope { recency: true, ..Scope::default() };
-        let mut found = self.resembling("", text, "", scope, Occasion::Failure, limit)?;
+        let is_telling = |word: &&str| {
+            let bare = word.trim_matches(|end: char| !end.is_alphabetic());
+            !bare.is_empty() && !FAILURE_WORDS.split(' ').any(|common| common.eq_ignore_ascii_case(bare))
+        };
+        let text = text.split_whitespace().filter(is_telling).collect::<Vec<_>>().join(" ");
+        let mut found = self.resembling("", &text, "", scope, Occasion::Failure, limit)?;
         let least = found.first().map_or(0.0, |best| best.score * f64::from(LEAST_SHARE));
         found.retain(|bug| bug.score >= least);
         Ok(found)

@@ -33,11 +33,8 @@ const WRAP_UPS: &[&str] = &[
     "to see the full stack trace",
     "short test summary",
     " failed in ",
-    "process completed with exit code",
-    "job failed: exit",
     "job failed: command terminated",
     "command exited with status",
-    "script returned exit code",
     "finished: failure",
     "marked build as failure",
     "make: ***",
@@ -52,7 +49,8 @@ const WRAP_UPS: &[&str] = &[
     "to rerun pass",
     "could not run steps",
 ];
-const HARMLESS: [&str; 8] = [
+const HARMLESS: [&str; 9] = [
+    "o pipefail",
     "0 errors",
     " 0 failed",
     "errors: 0",
@@ -106,13 +104,19 @@ pub fn severity(line: &str) -> u8 {
     let is_shell_trace = line.starts_with('+') && line.trim_start_matches('+').starts_with(' ');
     if is_shell_trace || has(&HARMLESS) || !(shouts || has(&GRAVE) || has(&TROUBLE)) {
         0
-    } else if has(WRAP_UPS) || matches!(klog_level, b'I' | b'W') || line.split_whitespace().nth(1).is_none() {
+    } else if has(WRAP_UPS) || is_bare_exit(&lower) || matches!(klog_level, b'I' | b'W') || line.split_whitespace().nth(1).is_none() {
         1
     } else if shouts || has(&GRAVE) {
         GRAVEST
     } else {
         2
     }
+}
+
+/// A short line that ends in an exit status tells no more than that.
+fn is_bare_exit(lower: &str) -> bool {
+    let start = lower.trim_end_matches(|end: char| end.is_ascii_digit() || " .:)\"".contains(end));
+    ["exit status", "exit code", "exited with code"].iter().any(|end| start.ends_with(end)) && start.split_whitespace().count() <= 12
 }
 
 /// The last few of the lines that read most like the failure, in their order.
@@ -148,8 +152,10 @@ mod tests {
             "ValueError: bad shard",
             "make: *** [all] Error 1",
             "##[error]Process completed with exit code 2.",
+            "error: failed to execute wrapped command: exit status 1",
+            "ERROR: Job failed: exit code 1",
         ];
         assert_eq!(gravest(log, |line| line, 3), ["ValueError: bad shard"]);
-        assert_eq!(gravest(["all is well"], |line| line, 3), [""; 0]);
+        assert_eq!(gravest(["all is well", "shell: bash -eo pipefail"], |line| line, 3), [""; 0]);
     }
 }

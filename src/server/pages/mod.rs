@@ -27,7 +27,7 @@ const SECTIONS: [(&str, &str); 5] = [
     ("Triage", "/"),
     ("Signatures", "/signatures"),
     ("Runs", "/runs"),
-    ("Unknown failures", "/unknown"),
+    ("Unknown", "/unknown"),
     ("Bugs", "/bugs"),
 ];
 const SESSION_SECONDS: u32 = 90 * 24 * 3600;
