@@ -14,7 +14,7 @@ references:
   - https://github.com/thrasher-corp/gocryptotrader/issues/1987
 match:
   - any:
-      - regex: '^(?:#\d+ )?[\d:. ]*WARNING: DATA RACE$'
+      - regex: '^(?:#\d+ )?[\d:. ]*WARNING: DATA RACE\s*$'
       - regex: 'testing\.go:\d+: race detected during execution of test(?:$|\\n")'
 examples:
   - name: the detector's report

@@ -16,7 +16,7 @@ references:
 match:
   - any:
       - regex: '^(?:#\d+ )?[\d:. ]*(?:Exception in thread ".*" |Caused by: |Terminating due to |> |(?:\[(?:ERROR|error)\]|Error:) .*)?(?:[\w.]+: )?java\.lang\.OutOfMemoryError: (?:Java heap space|GC overhead limit exceeded|Metaspace)'
-      - regex: '^(?:#\d+ )?[\d:. ]*> (?:Java heap space|GC overhead limit exceeded)$'
+      - regex: '^(?:#\d+ )?[\d:. ]*> (?:Java heap space|GC overhead limit exceeded)\s*$'
       - regex: '^(?:#\d+ )?[\d:. ]*(?:\[ERROR\]|Error:) .*(?:Java heap space|GC overhead limit exceeded) -> \[Help 1\]'
 examples:
   - name: sbt

@@ -17,9 +17,9 @@ references:
 match:
   - name: error
     any:
-      - regex: '^(?:#\d+ )?[\d:. ]*(?:##\[error\]|Error: +)?(?:stderr: )?fatal: unable to access .*Could not resolve host: [\w.-]+\.(?:com|org|net|io|dev)$'
-      - regex: 'curl: \(6\) Could not resolve host: [\w.-]+\.(?:com|org|net|io|dev)$'
-      - regex: '^(?:#\d+ )?[\d:. ]*wget: unable to resolve host address \W[\w.-]+\.(?:com|org|net|io|dev)\W$'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:##\[error\]|Error: +)?(?:stderr: )?fatal: unable to access .*Could not resolve host: [\w.-]+\.(?:com|org|net|io|dev)\s*$'
+      - regex: 'curl: \(6\) Could not resolve host: [\w.-]+\.(?:com|org|net|io|dev)\s*$'
+      - regex: '^(?:#\d+ )?[\d:. ]*wget: unable to resolve host address \W[\w.-]+\.(?:com|org|net|io|dev)\W\s*$'
       - regex: '^(?:#\d+ )?[\d:. ]*ssh: Could not resolve hostname [\w.-]+\.(?:com|org|net|io|dev): '
       - regex: '^(?:#\d+ )?[\d:. ]*(?:docker: )?(?:Error response from daemon|ERROR: failed to (?:solve|build)): .*dial tcp: lookup [\w.-]+\.(?:com|org|net|io|dev)[ :]'
   - not:

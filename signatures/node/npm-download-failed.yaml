@@ -13,7 +13,7 @@ references:
   - https://github.com/microsoft/react-native-test-app/issues/157
 match:
   - any:
-      - regex: '^(?:#\d+ )?[\d:. ]*npm (?:ERR!|error) code (?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|E50[0234]|E429)$'
+      - regex: '^(?:#\d+ )?[\d:. ]*npm (?:ERR!|error) code (?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|E50[0234]|E429)\s*$'
       - regex: '^(?:#\d+ )?[\d:. ]*error (?:An unexpected error occurred: "|Error: )https?://\S+ .*(?:ESOCKETTIMEDOUT|ETIMEDOUT|ECONNRESET|EAI_AGAIN|Request failed \\?"5\d\d)'
       - regex: '^(?:#\d+ )?[\d:. ]*\W?ERR_PNPM_(?:FETCH_5\d\d|META_FETCH_FAIL.*(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|Socket timeout))'
 examples:

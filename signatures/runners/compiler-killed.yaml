@@ -18,7 +18,7 @@ match:
       - regex: '^(?:#\d+ )?[\d:. ]*[\w+./-]+: internal compiler error: Killed \(program '
       - regex: '^(?:#\d+ )?[\d:. ]*(?:= note: )?collect2: (?:fatal )?error: ld terminated with signal 9\b'
       - regex: '^(?:#\d+ )?[\d:. ]*process didn''t exit successfully: `(?:[^`]*[/ ])?rustc .*\(signal: 9, SIGKILL: kill\)'
-      - regex: '/pkg/tool/\w+/(?:compile|link): signal: killed$'
+      - regex: '/pkg/tool/\w+/(?:compile|link): signal: killed\s*$'
 examples:
   - name: GCC
     expect: match

@@ -15,13 +15,13 @@ references:
   - https://github.com/docker/buildx/pull/3040
 match:
   - any:
-      - regex: '(?:^\s*|\[error\]|[:\]>] |\()[Nn]o space left on device(?:$|[ ,.:)])'
+      - regex: '(?:^\s*|\[error\]|[:\]>] "?|\()[Nn]o space left on device(?:$|[ ,.:)"])'
       - regex: 'level=fatal .*no space left on device'
       - regex: ': There is not enough space on the disk'
-  # Warnings, scripts that quote the message, and inotify, which reports its own limit with the same errno.
+  # Warnings; scripts, commits and tests that quote the message; and inotify, whose limit has the same errno.
   - not:
       any:
-        - regex: '(?:[Ww]arn|WARN|[Rr]etrying|inotify|\becho ["'']|\bgrep |--- PASS|^[IW]\d{4} |^\s*(?:#|//|\+) ).*(?:o space left on device|not enough space on the disk)'
+        - regex: '(?:[Ww]arn|WARN|[Rr]etrying|inotify|\becho ["'']|\bgrep |--- PASS|HEAD is now at |Commit message: |\bexpected err|"level":"(?:info|debug)"|level=(?:info|debug)|^[IW]\d{4} |^\s*(?:#|//|\+) ).*(?:o space left on device|not enough space on the disk)'
         - text: 'no space left on device, watch'
       same: [file, line]
 examples:
@@ -40,6 +40,18 @@ examples:
     origin: built
     log: |
       OSError: [Errno 28] No space left on device
+  - name: Rust's unwrap
+    expect: match
+    origin: built
+    log: |
+      called `Result::unwrap()` on an `Err` value: Os { code: 28, kind: StorageFull, message: "No space left on device" }
+  - name: commit subjects, and a test that wants the error
+    expect: no-match
+    origin: built
+    log: |
+      HEAD is now at 3f2a1bc fix: no space left on device in the nightly job
+      Commit message: "ci: No space left on device on small runners"
+      store_test.go:40: got expected error: write /dev/full: no space left on device
   - name: a warning, a script, a test name and the inotify limit
     expect: no-match
     origin: built

@@ -18,7 +18,7 @@ references:
 match:
   - regex: '^ERROR: Job failed \(system failure\):'
   - not:
-      regex: 'Job failed \(system failure\): .*(?:forbidden|[Uu]nauthorized|denied|x509: |[Nn]o such image|manifest unknown|is invalid|resolving secrets)'
+      regex: 'Job failed \(system failure\): .*(?:forbidden|[Uu]nauthorized|denied|x509: |[Nn]o such image|manifest unknown|: not found|is invalid|resolving secrets)'
       same: [file, line]
 examples:
   - name: the pod never starts

@@ -16,7 +16,7 @@ references:
   - https://github.com/jenkinsci/docker-plugin/issues/357
 match:
   - any:
-      - regex: '^(?:#\d+ )?[\d:. ]*(?:ERROR: )?Agent was removed$'
+      - regex: '^(?:#\d+ )?[\d:. ]*(?:ERROR: )?Agent was removed\s*$'
       - regex: '^(?:#\d+ )?[\d:. ]*(?:Agent|Slave) went offline during the build'
       - regex: '^(?:#\d+ )?[\d:. ]*(?:Caused: )?[\w.]+Exception: Unable to create live FilePath for '
       - regex: '^(?:#\d+ )?[\d:. ]*(?:Caused: |FATAL: )java\.io\.IOException: Backing channel ''.*'' is disconnected'

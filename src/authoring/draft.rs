@@ -42,6 +42,13 @@ pub struct Failure {
     neighbour: Option<String>,
 }
 
+impl Failure {
+    /// A cause drafted from such a line would explain every failure of its job.
+    pub fn is_wrap_up(&self) -> bool {
+        failure::severity(&self.text) == failure::WRAP_UP
+    }
+}
+
 /// The text of a failed test if there is one, else the line that reads most like the reason.
 pub fn find_failure(report: &Report, run: Run, choice: &Choice, options: &Options) -> Result<Failure, Error> {
     let tests = report
@@ -50,7 +57,7 @@ pub fn find_failure(report: &Report, run: Run, choice: &Choice, options: &Option
         .iter()
         .filter(|test| !test.message.is_empty() && choice.allows(&test.file, test.line));
     let of_test = |test: &FailedTest| {
-        let text = failure::key_line(&test.message).to_owned();
+        let text = telling_line(&test.message).to_owned();
         let neighbour = test.message.lines().find(|line| *line != text).map(str::to_owned);
         Failure { file: test.file.clone(), line: test.line, text, neighbour }
     };
@@ -68,6 +75,20 @@ pub fn find_failure(report: &Report, run: Run, choice: &Choice, options: &Option
     })
 }
 
+fn is_specific(line: &str) -> bool {
+    pattern(line).is_ok_and(|pattern| lint::is_specific(&pattern))
+}
+
+fn telling_line(message: &str) -> &str {
+    let lines = failure::key_lines(message);
+    lines
+        .iter()
+        .find(|line| line.contains(' ') && is_specific(line))
+        .or(lines.first())
+        .copied()
+        .unwrap_or_default()
+}
+
 /// The job's own log, the graver line, one that is specific, the first log, and the last line of it.
 type Rank = (bool, bool, u8, std::cmp::Reverse<(usize, StreamId)>, u64);
 
@@ -79,40 +100,29 @@ struct Finder<'a> {
 impl Sink for Finder<'_> {
     fn lines(&mut self, source: &Arc<Source>, block: &Block) {
         let is_own = !source.is_cluster_log();
-        let mut previous: Option<&[u8]> = None;
-        for (number, bytes) in
-            line::numbered(block.text(), block.first_line).filter(|(_, bytes)| !bytes.trim_ascii().is_empty())
-        {
-            let before = previous.replace(bytes);
-            if source.id.part > 0 || !self.choice.allows(&source.path, number) {
-                continue;
-            }
-            let text = encoding::repair(bytes);
-            let severity = failure::severity(&text);
-            let rank = |is_specific| {
-                (
-                    is_own,
-                    is_specific && severity > 1,
-                    severity,
-                    std::cmp::Reverse((source.depth(), source.id)),
-                    number,
-                )
-            };
+        let numbered = line::numbered(block.text(), block.first_line)
+            .filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
+        let (numbers, texts): (Vec<_>, Vec<_>) =
+            numbered.map(|(number, bytes)| (number, encoding::repair(bytes))).unzip();
+        let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
+        for (at, severity) in failure::severities(&texts).into_iter().enumerate() {
+            let (line, text) = (numbers[at], texts[at]);
+            let order = std::cmp::Reverse((source.depth(), source.id));
+            let rank =
+                |is_specific| (is_own, is_specific && severity > failure::WRAP_UP, severity, order, line);
             let beats_best = |rank: Rank| self.best.as_ref().is_none_or(|(best, _)| rank >= *best);
-            if (severity > 0 || self.choice.line.is_some()) && beats_best(rank(true)) {
-                let rank = rank(pattern(&text).is_ok_and(|pattern| lint::is_specific(&pattern)));
-                if beats_best(rank) {
-                    let neighbour = before.map(|bytes| encoding::repair(bytes).into_owned());
-                    self.best = Some((
-                        rank,
-                        Failure {
-                            file: source.path.to_string(),
-                            line: number,
-                            text: text.into_owned(),
-                            neighbour,
-                        },
-                    ));
-                }
+            let is_allowed = source.id.part == 0 && self.choice.allows(&source.path, line);
+            if is_allowed
+                && (severity > 0 || self.choice.line.is_some())
+                && beats_best(rank(true))
+                && let rank = rank(is_specific(text))
+                && beats_best(rank)
+            {
+                let neighbour = at.checked_sub(1).map(|before| texts[before].to_owned());
+                self.best = Some((
+                    rank,
+                    Failure { file: source.path.to_string(), line, text: text.to_owned(), neighbour },
+                ));
             }
         }
     }
@@ -212,11 +222,12 @@ pub fn offer(line: &str) -> Option<Offer> {
         bugs: &[],
         schema: None,
     };
-    Some(Offer { yaml: draft.yaml(&failure).ok()?, text: failure.text })
+    let yaml = draft.yaml(&failure).ok().filter(|_| !failure.is_wrap_up())?;
+    Some(Offer { yaml, text: failure.text })
 }
 
 /// For the first thing that a report leaves unexplained.
 pub fn offer_for(report: &Report) -> Option<Offer> {
-    let of_tests = report.tests.unexplained().map(|test| failure::key_line(&test.message));
+    let of_tests = report.tests.unexplained().map(|test| telling_line(&test.message));
     of_tests.chain(report.unexplained.iter().rev().map(|line| line.text.as_str())).find_map(offer)
 }

@@ -23,7 +23,8 @@ pub const CODES: [&str; 9] = [
 ];
 const ENOUGH_LITERAL: usize = 12;
 /// Messages that countless programs print for countless reasons.
-const STOCK_PHRASES: [&str; 42] = [
+const STOCK_PHRASES: [&str; 43] = [
+    "timed out after",
     "timed out waiting for the condition",
     "no such file or directory",
     "context deadline exceeded",

@@ -24,7 +24,8 @@ const RARE: f32 = 6.5;
 /// A failure's weaker matches are dropped below this share of the best score.
 const LEAST_SHARE: f32 = 0.5;
 /// Any failure has these, so sharing them makes no two alike.
-const FAILURE_WORDS: &str = "error errors fail failed fails failure failures fatal exit status code due run running returned unable";
+const FAILURE_WORDS: &str =
+    "error errors fail failed fails failure failures fatal exit status code due run running returned unable";
 
 /// A report that may be a duplicate. As JSON it is a bug whose id and title are optional.
 #[derive(Clone, Debug, Default)]

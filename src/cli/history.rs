@@ -132,6 +132,14 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
                 all,
                 std::env::current_dir().ok().as_deref(),
             )?;
+            let repeats =
+                recorded.ids.len() - recorded.ids.iter().collect::<std::collections::HashSet<_>>().len();
+            if repeats > 0 {
+                output::warning(format!(
+                    "{} replaced an earlier one with the same url or source; tell runs apart with `scan --fact url=...`",
+                    counted(repeats as u64, "report")
+                ));
+            }
             let text =
                 format!("Added {}, and replaced {}", counted(recorded.added, "run"), recorded.replaced);
             output::result(shared.format, &recorded, || sentence(text))?;

@@ -43,6 +43,9 @@ pub struct Limits {
     /// How much one file may unpack to [default: 32GiB]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     max_unpacked: Option<u64>,
+    /// How many times its own size a file may unpack to, beyond its first GiB [default: 500]
+    #[arg(long, value_name = "N")]
+    max_ratio: Option<u64>,
     /// How many members one archive may have [default: 500000]
     #[arg(long, value_name = "N")]
     max_members: Option<u32>,
@@ -65,6 +68,7 @@ impl Limits {
             threads: common.threads(),
             max_depth: self.max_depth.map_or(default.max_depth, usize::from),
             max_unpacked: self.max_unpacked.unwrap_or(default.max_unpacked),
+            max_ratio: self.max_ratio.unwrap_or(default.max_ratio),
             max_members: self.max_members.unwrap_or(default.max_members),
             max_parsed: self.max_parsed.map_or(default.max_parsed, memory),
             max_kept: self.max_kept.map_or(default.max_kept, memory),

@@ -138,6 +138,12 @@ impl Format {
 pub fn run(args: Args) -> anyhow::Result<Ending> {
     let is_many = args.each || args.selection.last.is_some() || args.selection.list.is_some();
     ensure!(is_many || args.selection.shard.is_none(), "--shard splits a list of runs; add --each");
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    for (_, path) in &args.output {
+        let is_input =
+            real(path).is_some_and(|own| args.paths.iter().filter_map(real).any(|input| input == own));
+        ensure!(!is_input, "--output would overwrite {}, which is being scanned", path.display());
+    }
     let token = args
         .comment
         .as_ref()

@@ -3,7 +3,7 @@
 pub mod stats;
 pub mod unknown;
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
@@ -51,7 +51,11 @@ pub fn record(
 fn absolute(source: &str, folder: Option<&Path>) -> String {
     match folder.filter(|_| source != "-" && !source.contains("://")) {
         Some(folder) => {
-            folder.join(source).components().collect::<std::path::PathBuf>().to_string_lossy().into_owned()
+            let mut path = PathBuf::new();
+            for part in folder.join(source).components() {
+                if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
+            }
+            path.to_string_lossy().into_owned()
         }
         None => source.to_owned(),
     }
@@ -106,7 +110,8 @@ fn failures(report: &Report) -> Vec<Failure> {
 pub fn parse_reports(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
     let invalid =
         |line: usize, what: String| Error::Invalid(format!("{name}:{line}: {what}; nothing was recorded"));
-    let text = encoding::decode(bytes).map_err(|line| invalid(line, "the file is not UTF-8".into()))?;
+    let text = encoding::decode(bytes)
+        .map_err(|line| invalid(line, "the file is not UTF-8 text; unpack it, if it is compressed".into()))?;
     let not_a_report = |error: serde_json::Error| {
         invalid(error.line(), format!("this is not a report of `bugsig scan --format json` ({error})"))
     };

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use tantivy::indexer::IndexWriterOptions;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{Directory, Index, IndexWriter, InvertedIndexReader, SegmentReader, TantivyDocument, Term};
 
@@ -172,7 +173,13 @@ impl<'a> Update<'a> {
             fs::create_dir(folder)?;
             Index::create_in_dir(folder, schema())
         };
-        let writer = open().and_then(|index| index.writer_with_num_threads(1, WRITER_BYTES));
+        let options =
+            IndexWriterOptions::builder().memory_budget_per_thread(WRITER_BYTES).num_merge_threads(1);
+        let writer = open().and_then(|mut index| {
+            // Nothing is stored, and each thread costs address space.
+            index.settings_mut().docstore_compress_dedicated_thread = false;
+            index.writer_with_options(options.build())
+        });
         Ok(Self {
             writer: writer.map_err(|error| failed(folder, error))?,
             analyzer: Analyzer::new(),

@@ -136,10 +136,15 @@ impl Query {
         let mut telling: Vec<_> = shared().map(|(term, _)| term).collect();
         telling.sort_by(|a, b| b.information().total_cmp(&a.information()));
         let mut named = HashSet::default();
-        let lacking = self.terms.iter().zip(&counts.terms).filter(|(term, found)| !term.is_compound && **found == [0.0; FIELDS]);
+        let lacking = self
+            .terms
+            .iter()
+            .zip(&counts.terms)
+            .filter(|(term, found)| !term.is_compound && **found == [0.0; FIELDS]);
         let partial: HashSet<_> = lacking.map(|(term, _)| &term.word).collect();
         // Of an identifier that is shared only in part, that part is named.
-        let words = telling.iter().map(|term| if partial.contains(&term.word) { &term.text } else { &term.word });
+        let words =
+            telling.iter().map(|term| if partial.contains(&term.word) { &term.text } else { &term.word });
         let words = words.filter(|word| named.insert(*word)).cloned();
         let all: f32 = self.terms.iter().map(QueryTerm::information).sum();
         let in_title = || shared().filter(|(_, found)| found[0] > 0.0);

@@ -41,9 +41,7 @@ impl Worker<'_> {
             );
             return Err(Fault::new("limit", message));
         }
-        if archive.spent.unpacked.get() > self.options.max_unpacked {
-            return Err(Fault::new("limit", "its remaining members were skipped; raise --max-unpacked"));
-        }
+        archive.spent.check()?;
         let name = name.replace('\\', "/");
         let path = format!(
             "{}/{}",
@@ -107,9 +105,11 @@ impl Worker<'_> {
 
     pub(super) fn read_zip(&mut self, packed: &mut dyn Read, layer: Layer) -> Result<(), Fault> {
         layer.spent.is_archive.set(true);
-        if let Some(mut file) =
-            layer.on_disk.filter(|file| file.metadata().is_ok_and(|about| about.is_file()))
+        if let Some(mut file) = layer.on_disk
+            && let Ok(about) = file.metadata()
+            && about.is_file()
         {
+            layer.spent.packed.set(about.len());
             return self.read_indexed_zip(BufReader::new(file), layer).unwrap_or_else(|| {
                 file.rewind().map_err(|error| Fault::reading("file", &error, 0))?;
                 self.read_cut_zip(&mut BufReader::new(file), layer)

@@ -5,7 +5,7 @@ use std::io::Read;
 use memchr::{memchr2, memrchr};
 
 use crate::text::time::Stamp;
-use crate::text::{escapes, line, records};
+use crate::text::{encoding, escapes, line, records};
 
 pub const BLOCK_BYTES: usize = 128 << 10;
 /// A longer line is scanned in windows of this size.
@@ -119,8 +119,9 @@ impl<'r> Blocks<'r> {
         self.rest.clear();
         self.rest.extend_from_slice(&buffer[cut - repeated..filled]);
         let mut block = Block { buffer, length: cut, unfinished, ..self.next };
-        if survey.has_escapes {
-            block.length = escapes::strip(&mut block.buffer[..cut]);
+        if survey.has_controls {
+            let length = encoding::narrow(&mut block.buffer[..cut]);
+            block.length = escapes::strip(&mut block.buffer[..length]);
         }
         if survey.has_pieces && !block.is_window() {
             let joined = records::join(block.text());

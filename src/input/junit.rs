@@ -51,7 +51,7 @@ impl Test {
         if length <= SHORT_FAILURE {
             return lines.join("\n");
         }
-        let gravest = failure::gravest(lines.iter().skip(1), |line| line, 5);
+        let (_, gravest) = failure::gravest(lines.iter().skip(1), |line| line, 5);
         lines
             .iter()
             .take(1)
@@ -65,15 +65,16 @@ impl Test {
 #[derive(Default)]
 pub struct Results {
     pub tests: Vec<Test>,
-    /// The output of suites with several failed tests, each with its suite's line.
+    /// The output of suites that failed as a whole or in several tests, each with its suite's line.
     pub shared_output: Vec<(u64, String)>,
 }
 
 /// The declared encoding, if `head` starts a JUnit file.
-pub fn recognise(head: &[u8]) -> Option<&'static Encoding> {
+pub fn recognise(head: &[u8], name: &str) -> Option<&'static Encoding> {
     let head = line::without_bom(head).trim_ascii_start();
-    head.starts_with(b"<").then_some(())?;
-    let text = String::from_utf8_lossy(&head[..head.len().min(16 << 10)]);
+    // A report that was redirected to its file may follow the runner's banner.
+    (head.starts_with(b"<") || name.split('.').skip(1).any(|end| end == "xml")).then_some(())?;
+    let text = String::from_utf8_lossy(head);
     let mut reader = quick_xml::Reader::from_str(&text);
     let mut encoding = UTF_8;
     loop {
@@ -115,7 +116,10 @@ pub fn read(reader: impl BufRead, max_held: usize) -> (Results, Result<(), Fault
             _ if reader.get_ref().allowed == 0 => {
                 break stop(
                     "limit",
-                    &format!("raise --max-parsed: its failure text passes {}", byte_size(max_held as u64)),
+                    &format!(
+                        "raise --max-parsed: its tests and their output pass {}",
+                        byte_size(max_held as u64)
+                    ),
                 );
             }
             Ok(Event::Start(_)) if state.open.len() > DEEPEST => {
@@ -183,6 +187,9 @@ struct Suite {
     line: u64,
     output: String,
     failed: Vec<usize>,
+    /// A suite that could not start has an error of its own, or counts errors and holds nothing.
+    has_error: bool,
+    claims_errors: bool,
 }
 
 #[derive(Default)]
@@ -219,11 +226,12 @@ impl State {
         let role = match (name.as_str(), &mut self.case) {
             ("testcase", _) => {
                 self.end_named("testcase");
-                let outcome = if matches!(attribute("status").as_str(), "notrun" | "skipped") {
-                    Outcome::Skipped
-                } else {
-                    Outcome::Passed
+                let outcome = match attribute("status").as_str() {
+                    "notrun" | "skipped" => Outcome::Skipped,
+                    "fail" | "failed" => Outcome::Failed,
+                    _ => Outcome::Passed,
                 };
+                parent.into_iter().for_each(|parent| self.suites[parent].claims_errors = false);
                 let test = Test {
                     name: attribute("name"),
                     outcome,
@@ -241,13 +249,22 @@ impl State {
                     attribute("name")
                 );
                 self.held += size_of::<Suite>() + path.len();
-                self.suites.push(Suite { path, parent, line, ..Suite::default() });
+                parent.into_iter().for_each(|parent| self.suites[parent].claims_errors = false);
+                let claims_errors = attribute("errors").parse().is_ok_and(|errors: u64| errors > 0);
+                self.suites.push(Suite { path, parent, line, claims_errors, ..Suite::default() });
                 Role::Suite(self.suites.len() - 1)
             }
             ("failure" | "error", Some(case)) => {
                 case.test.outcome = Outcome::Failed;
                 case.message = (attribute("message"), case.test.output.len());
                 Role::Failure
+            }
+            ("failure" | "error", None) if let Some(parent) = parent => {
+                let message = attribute("message");
+                self.held += message.len();
+                self.suites[parent].has_error = true;
+                self.suites[parent].output += &(message + "\n");
+                Role::Output
             }
             ("skipped", Some(case)) if case.test.outcome == Outcome::Passed => {
                 case.test.outcome = Outcome::Skipped;
@@ -360,7 +377,7 @@ impl State {
         let mut shared_output = Vec::new();
         for suite in self.suites.into_iter().filter(|suite| !suite.output.is_empty()) {
             match suite.failed[..] {
-                [] => {}
+                [] if !(suite.has_error || suite.claims_errors) => {}
                 [only] => self.tests[only].output.push_str(&suite.output),
                 _ => shared_output.push((suite.line, suite.output)),
             }

@@ -12,6 +12,8 @@ pub struct Options {
     pub max_depth: usize,
     /// How many bytes one file may unpack to.
     pub max_unpacked: u64,
+    /// How many times its own size a file may unpack to, beyond its first GiB.
+    pub max_ratio: u64,
     /// How many members one archive may have, nested ones included.
     pub max_members: u32,
     /// How many bytes of a JUnit file, an object or a nested zip may be held in memory.
@@ -31,6 +33,7 @@ impl Default for Options {
             threads: crate::parallel::cores(),
             max_depth: 16,
             max_unpacked: 32 << 30,
+            max_ratio: 500,
             max_members: 500_000,
             max_parsed: 64 << 20,
             max_kept: 96 << 20,

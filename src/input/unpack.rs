@@ -14,6 +14,8 @@ use crate::text::words::byte_size;
 
 /// Enough for `xz -9`.
 const XZ_MEMORY: u64 = 200 << 20;
+/// A log that repeats one line packs as well as a bomb does, so this much is read whatever the ratio.
+const AT_ANY_RATIO: u64 = 1 << 30;
 
 /// Why a file was not read to its end.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -35,6 +37,12 @@ impl Fault {
         let (code, what) = match (format, error.kind()) {
             ("file", _) => ("unreadable", format!("cannot read it: {error}")),
             (_, io::ErrorKind::UnexpectedEof) => ("truncated", format!("{format} stream ends early")),
+            _ if ["memory", "not supported"]
+                .iter()
+                .any(|word| error.to_string().to_lowercase().contains(word)) =>
+            {
+                ("unsupported", format!("this {format} data cannot be read here ({error}); unpack it first"))
+            }
             _ => ("corrupt", format!("{format} data is damaged ({error})")),
         };
         Self::new(
@@ -51,10 +59,46 @@ impl Fault {
 /// What one entry of the run has used of its limits.
 pub(super) struct Spent<'a> {
     options: &'a Options,
-    pub unpacked: Cell<u64>,
+    pub packed: Cell<u64>,
+    unpacked: Cell<u64>,
     pub members: Cell<u32>,
     /// Whether the file being read turned out to hold others.
     pub is_archive: Cell<bool>,
+}
+
+impl<'a> Spent<'a> {
+    fn new(options: &'a Options) -> Self {
+        Self { options, packed: 0.into(), unpacked: 0.into(), members: 0.into(), is_archive: false.into() }
+    }
+
+    pub fn check(&self) -> Result<(), Fault> {
+        let (Options { max_unpacked, max_ratio, progress, .. }, unpacked) =
+            (self.options, self.unpacked.get());
+        let refuse = |limit: String, flag| {
+            Err(Fault::new(
+                "limit",
+                format!("it unpacks to more than {limit}, and the rest was skipped; raise {flag}"),
+            ))
+        };
+        if unpacked > *max_unpacked {
+            refuse(byte_size(*max_unpacked), "--max-unpacked")
+        } else if unpacked.saturating_sub(AT_ANY_RATIO) > self.packed.get().saturating_mul(*max_ratio) {
+            refuse(format!("{max_ratio} times its size"), "--max-ratio")
+        } else if progress.cancelled.load(Ordering::Relaxed) {
+            Err(Fault::new("limit", "the scan was stopped"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A tar's members were counted as the tar was unpacked, unless they are sparse.
+    fn count(&self, format: &str, bytes: u64) {
+        match format {
+            "file" => self.packed.update(|sum| sum + bytes),
+            "tar" => {}
+            _ => self.unpacked.update(|sum| sum + bytes),
+        }
+    }
 }
 
 /// Turns the fault of one layer into an early end, so that the layers above finish what they have.
@@ -68,32 +112,16 @@ struct Guard<'a> {
 
 impl Read for Guard<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Spent { options, unpacked, .. } = self.spent;
         while self.fault.borrow().is_none() {
-            let fault = if unpacked.get() > options.max_unpacked {
-                Fault::new(
-                    "limit",
-                    format!(
-                        "it unpacks to more than {}, and the rest was skipped; raise --max-unpacked",
-                        byte_size(options.max_unpacked)
-                    ),
-                )
-            } else if options.progress.cancelled.load(Ordering::Relaxed) {
-                Fault::new("limit", "the scan was stopped")
-            } else {
-                match self.inner.read(buffer) {
-                    Ok(count) => {
-                        self.count += count as u64;
-                        // A tar's members were counted as the tar was unpacked, unless they are sparse.
-                        unpacked.set(
-                            unpacked.get()
-                                + if matches!(self.format, "file" | "tar") { 0 } else { count as u64 },
-                        );
-                        return Ok(count);
-                    }
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    Err(error) => Fault::reading(self.format, &error, self.count),
+            let fault = match self.spent.check().map(|()| self.inner.read(buffer)) {
+                Ok(Ok(count)) => {
+                    self.count += count as u64;
+                    self.spent.count(self.format, count as u64);
+                    return Ok(count);
                 }
+                Ok(Err(error)) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok(Err(error)) => Fault::reading(self.format, &error, self.count),
+                Err(fault) => fault,
             };
             self.fault.replace(Some(fault));
         }
@@ -131,6 +159,7 @@ fn format_of(head: &[u8]) -> Option<&'static str> {
         [b'7', b'z', 0xbc, 0xaf, ..] => "7z",
         [b'R', b'a', b'r', b'!', 0x1a, ..] => "rar",
         [0x04, 0x22, 0x4d, 0x18, ..] => "lz4",
+        [0x5d, 0, 0, _, _, 0xff, 0xff, 0xff, 0xff, ..] => "lzma",
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32",
         [b'L', b'P', b'K', b'S', b'H', b'H', b'R', b'H', ..] => "binary journal",
         _ if super::archives::is_tar(head) => "tar",
@@ -141,12 +170,7 @@ fn format_of(head: &[u8]) -> Option<&'static str> {
 impl Worker<'_> {
     pub(super) fn read_entry(&mut self, entry: Entry) {
         let source = Arc::new(entry.source);
-        let spent = Spent {
-            options: self.options,
-            unpacked: Cell::new(0),
-            members: Cell::new(0),
-            is_archive: Cell::new(false),
-        };
+        let spent = Spent::new(self.options);
         let layer = Layer {
             source: &source,
             is_report: entry.is_report,
@@ -239,5 +263,23 @@ impl Worker<'_> {
             }
         };
         self.read_layer(&mut decoder, format, Layer { on_disk: None, ..layer })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bomb_is_told_from_a_large_run_by_its_ratio() {
+        let options = Options::default();
+        for (packed, unpacked, is_refused) in
+            [(1000, 1 << 30, false), (100 << 20, 9 << 30, false), (1 << 20, 2 << 30, true)]
+        {
+            let spent = Spent::new(&options);
+            spent.count("file", packed);
+            spent.count("gzip", unpacked);
+            assert_eq!(spent.check().is_err_and(|fault| fault.message.contains("--max-ratio")), is_refused);
+        }
     }
 }

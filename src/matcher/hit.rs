@@ -28,6 +28,8 @@ pub struct Hit {
     pub stamp: Option<Stamp>,
     /// The host of a journal line.
     pub host: Option<Box<str>>,
+    pub is_object: bool,
+    /// Left out of a hit that is kept only as evidence.
     pub object: Option<Arc<Object>>,
 }
 
@@ -49,12 +51,13 @@ impl Hit {
             captures: found.captures.into(),
             stamp: None,
             host: None,
+            is_object: false,
             object: None,
         }
     }
 
     pub fn place(&self) -> Place {
-        (self.source.id, self.row, self.offset, self.object.is_some())
+        (self.source.id, self.row, self.offset, self.is_object)
     }
 
     pub fn line(&self) -> u64 {

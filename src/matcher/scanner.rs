@@ -219,6 +219,7 @@ impl Sink for Scanner<'_> {
                         row: object.line,
                         offset: object.number,
                         stamp,
+                        is_object: true,
                         object: Some(object.clone()),
                         ..hit
                     },

@@ -83,7 +83,7 @@ impl<'a> Tallies<'a> {
         if is_early {
             tally.first.truncate(MOST_EVIDENCE - 1);
             let before = tally.first.iter().rposition(|other| other.place() < place);
-            tally.first.insert(before.map_or(0, |before| before + 1), hit);
+            tally.first.insert(before.map_or(0, |before| before + 1), Hit { object: None, ..hit });
         }
     }
 

@@ -8,6 +8,7 @@ use crate::model::{Evidence, Finding, Kind, Report};
 use crate::text::words::inert;
 
 pub const STYLE: &str = include_str!("../../templates/style.css");
+const MOST_TESTS: usize = 1000;
 const QUOTE_CHARACTERS: usize = 420;
 
 /// Escapes text so that it stays text even if it is decoded twice, as Spyglass's HTML lens does.

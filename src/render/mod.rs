@@ -104,7 +104,10 @@ fn defused(text: &str) -> String {
 
 /// One line of JSON. It also escapes what terminals and CI runners obey, which JSON does not require.
 pub fn json(value: &impl serde::Serialize) -> String {
-    let mut json = serde_json::to_string(value).unwrap_or_default().replace("##", "#\\u0023") + "\n";
+    let mut json = serde_json::to_string(value).unwrap_or_default() + "\n";
+    if json.contains("##") {
+        json = json.replace("##", "#\\u0023");
+    }
     if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some() {
         for control in '\u{7f}'..='\u{9f}' {
             if json.contains(control) {

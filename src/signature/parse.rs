@@ -17,7 +17,12 @@ pub fn document(file: &Arc<SourceFile>, span: Range<usize>) -> Result<Option<Sig
             file,
             fault.offset..fault.offset,
         );
-        error.help("indent with spaces, and put patterns in single quotes");
+        let is_limit = ["aliases", "deep", "recursion"].iter().any(|word| fault.message.contains(word));
+        error.help(if is_limit {
+            "split the signature into simpler ones"
+        } else {
+            "indent with spaces, and put patterns in single quotes"
+        });
         vec![error]
     })?;
     let Some(root) = root else { return Ok(None) };

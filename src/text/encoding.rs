@@ -32,6 +32,33 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
     }
 }
 
+/// Drops the NULs of UTF-16 text that was appended to a UTF-8 file, as Windows PowerShell's `>>` does,
+/// and returns the new length. Only ASCII is restored.
+pub fn narrow(text: &mut [u8]) -> usize {
+    /// Fewer may be a list of letters, and not text.
+    const FEWEST_PAIRS: usize = 8;
+    let is_wide = |pair: &&[u8; 2]| matches!(pair, [0, 9..127]);
+    let Some(mut read) = memchr::memchr(0, text) else { return text.len() };
+    let mut written = read;
+    while read < text.len() {
+        let pairs = text[read..].as_chunks().0.iter().take_while(is_wide).count();
+        let kept = if pairs < FEWEST_PAIRS {
+            1 + text[read + 1..]
+                .array_windows()
+                .position(|pair| is_wide(&pair))
+                .unwrap_or(text.len() - read - 1)
+        } else {
+            (0..pairs).for_each(|pair| text[written + pair] = text[read + 2 * pair + 1]);
+            (read, written) = (read + 2 * pairs, written + pairs);
+            read += usize::from(text.get(read) == Some(&0));
+            0
+        };
+        text.copy_within(read..read + kept, written);
+        (read, written) = (read + kept, written + kept);
+    }
+    written
+}
+
 /// Replaces every invalid byte with one U+FFFD, so that it counts as one character.
 pub fn repair(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
@@ -55,6 +82,14 @@ mod tests {
         assert_eq!(decode(&little).unwrap(), "café log");
         assert_eq!(utf16(b"\0\0\0\0\0\0\0\0plain"), None);
         assert_eq!(decode(b"one\ncaf\xe9"), Err(2));
+    }
+
+    #[test]
+    fn appended_utf16_is_narrowed_and_other_nuls_stay() {
+        let wide = "disk is full\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+        let mut text: Vec<u8> = b"a\0b\0\0\n".iter().copied().chain(wide).chain(*b"end\0").collect();
+        let length = narrow(&mut text);
+        assert_eq!(&text[..length], b"a\0b\0\0\ndisk is full\r\nend\0");
     }
 
     #[test]

@@ -87,6 +87,9 @@ impl<'a> Lines<'a> {
         if head.starts_with(b"PK\x03\x04") || head.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(io::Error::other("it is a workbook or a zip archive; save it as CSV, or unpack it"));
         }
+        if [&b"\x28\xb5\x2f\xfd"[..], b"\xfd7zXZ", b"BZh9"].iter().any(|mark| head.starts_with(mark)) {
+            return Err(io::Error::other("it is compressed, and not with gzip; unpack it"));
+        }
         let mut head = head;
         as_utf8(&mut head);
         let head = String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n");

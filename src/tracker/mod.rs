@@ -11,6 +11,7 @@ mod jira_text;
 mod json;
 mod lines;
 mod own;
+mod quotes;
 pub mod remote;
 mod table;
 mod thread;

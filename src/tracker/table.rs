@@ -8,6 +8,7 @@ use super::columns::{Column, Columns};
 use super::dates::{self, DateOrder, Reading};
 use super::fields::{filled, joined};
 use super::lines::Lines;
+use super::quotes::QuoteCheck;
 use super::{Context, Hints, Refusal, Sink, jira, jira_text};
 use crate::Error;
 use crate::model::bug::{Bug, Record};
@@ -18,8 +19,6 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many lines of titles may stand above the header.
 const MOST_TITLE_LINES: usize = 30;
 const DATES: [Column; 3] = [Column::Created, Column::Updated, Column::Closed];
-/// Added as a last row. A quote that is never closed swallows it, which the CSV parser does not report.
-const END: &str = "\u{0}end";
 
 pub(super) struct Layout {
     title_lines: usize,
@@ -77,19 +76,14 @@ pub(super) fn read(
             sink(Row { cells: &cells, layout: &layout }.record(order, context)?)
         })
     };
-    let ending = format!("\n{END}");
-    for cells in rows(lines.chain(ending.as_bytes()), layout.separator).into_records() {
+    let text = QuoteCheck::new(&mut *lines, layout.separator, place);
+    for cells in rows(text, layout.separator).into_records() {
         let cells = cells.map_err(|error| error.to_string())?;
-        if cells.iter().eq([END]) {
-            break;
-        }
         let inner_lines = cells.as_slice().matches('\n').count() as u64;
         let line = place.line.get().saturating_sub(inner_lines);
-        if cells.as_slice().ends_with(END) {
-            place.blamed.set(Some(line + 1));
-            return Err("a quote is never closed; the file may be cut, so export it again".to_owned());
-        }
-        if cells.as_slice().trim().is_empty() || cells == layout.header {
+        if cells.as_slice().trim().is_empty()
+            || cells.iter().map(|cell| cell.trim_start_matches('\u{feff}')).eq(&layout.header)
+        {
             continue;
         }
         let row = Row { cells: &cells, layout: &layout };

@@ -35,12 +35,11 @@ pub fn crashes(scan: &Scan, last_cause_row: impl Fn(StreamId) -> Option<u64>) ->
 pub fn closing_errors(scan: &Scan, mut crashes: Vec<Excerpt>) -> Vec<Excerpt> {
     let mut best: (u8, Vec<Excerpt>) = (0, Vec::new());
     for tail in &scan.inventory.tails {
-        let lines = failure::gravest(
+        let (severity, lines) = failure::gravest(
             tail.lines().map(|(number, line)| (number, encoding::repair(line))),
             |(_, text)| text,
             MOST_EXCERPTS,
         );
-        let severity = lines.first().map_or(0, |(_, text)| failure::severity(text));
         if severity > best.0 {
             best = (
                 severity,
@@ -53,7 +52,7 @@ pub fn closing_errors(scan: &Scan, mut crashes: Vec<Excerpt>) -> Vec<Excerpt> {
     }
     let lines = best.1;
     crashes.retain(|crash| {
-        failure::severity(&crash.text) != 1
+        failure::severity(&crash.text) != failure::WRAP_UP
             && lines.iter().all(|line| line.file == crash.file && line.line > crash.line)
     });
     crashes.extend(lines);

@@ -189,3 +189,13 @@ fn a_ci_system_s_word_for_the_result_is_understood() {
         assert_eq!(report["run"]["facts"]["result"], fact);
     }
 }
+
+#[test]
+fn an_output_never_overwrites_an_input() {
+    let sandbox = Sandbox::new();
+    assert_has(
+        &sandbox.write("log", "text\n").refused(&["scan", "log", "--output", "json=./log"]),
+        "overwrite",
+    );
+    assert_eq!(sandbox.read("log"), "text\n");
+}

@@ -214,3 +214,13 @@ fn a_database_that_is_newer_or_damaged_is_refused_and_scanning_goes_on() {
     assert_has(&sandbox.refused(&["scan", "log", "--record"]), "restore it from a backup");
     assert_eq!(sandbox.json(&["scan", "log"])["verdict"], "unknown");
 }
+
+#[test]
+fn reports_of_one_path_are_one_run_and_that_is_said() {
+    let sandbox = Sandbox::new();
+    let reports = ["run/log", "run/../run/log"]
+        .map(|path| sandbox.write("run/log", "text\n").json(&["scan", path]).to_string());
+    let added = sandbox.write("reports", reports.join("\n")).run(&["history", "add", "reports"]);
+    assert_has(&added.stdout, "Added 1 run, and replaced 1");
+    assert_has(&added.stderr, "--fact url=");
+}

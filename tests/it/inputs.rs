@@ -134,6 +134,35 @@ fn junit_outcomes_from_any_producer() {
 }
 
 #[test]
+fn junit_is_read_behind_a_banner_and_without_cases() {
+    let failed = r#"<testsuite><testcase name="a" status="fail"><system-out>quota exceeded</system-out></testcase></testsuite>"#;
+    for (xml, failures) in [
+        (format!("> app@1.0.0 test\n\n{failed}"), 1),
+        (format!("<!-- {} -->{failed}", "licence ".repeat(4000)), 1),
+        (r#"<testsuite><error message="quota exceeded"/></testsuite>"#.into(), 0),
+        (r#"<testsuite errors="1"><system-err>quota exceeded</system-err></testsuite>"#.into(), 0),
+    ] {
+        let report = scan(RULE, &[("results.xml", xml)]);
+        assert_eq!((answer(&report).as_str(), report.tests.failed), ("1 hits", failures));
+    }
+}
+
+#[test]
+fn what_powershell_appended_to_a_log_is_read() {
+    let report = scan(
+        RULE,
+        &[("log", [&b"start\r\n".repeat(50), &utf16("one line\r\nquota exceeded\r\n")[2..]].concat())],
+    );
+    assert_eq!(report.findings[0].evidence[0].line, 52);
+}
+
+#[test]
+fn an_object_of_too_many_values_is_a_problem() {
+    let object = format!(r#"{{"kind": "Event", "data": [{}0]}}"#, "0,".repeat(300_000));
+    assert_has(&scan("- object: Event", &[("a.json", object)]).problems[0].message, "--max-parsed");
+}
+
+#[test]
 fn an_object_is_found_however_it_is_written() {
     let rule = "- {object: Event, fields: {message: 'disk is <full>', metadata.labels.\"a.b\": 7}}";
     let json =
@@ -144,6 +173,7 @@ fn an_object_is_found_however_it_is_written() {
     };
     for (name, text) in [
         ("a.json", json.to_owned()),
+        ("a.json", format!("Warning: v1 Event is deprecated\n{json}")),
         ("a", format!("[{json}]")),
         ("a.json", format!(r#"{{"items": [{{"kind": "Pod"}}, {json}], "kind": "List"}}"#)),
         (

@@ -75,6 +75,19 @@ fn absence_cannot_be_told_from_files_that_are_missing_or_cut() {
 }
 
 #[test]
+fn what_precedes_a_cut_is_known() {
+    let whole = crate::support::gzip("lease lost\nmore\n");
+    for (modifiers, wanted) in [
+        ("same: [file, line]", "1 hits"),
+        ("before: a, within: 3 lines", "1 hits"),
+        ("after: a, within: 3 lines", "could not be read whole"),
+    ] {
+        let clauses = format!("- {{name: a, text: lease lost}}\n- not: {{text: recovered, {modifiers}}}");
+        assert_has(&answer(&scan(&clauses, &[("log.gz", &whole[..whole.len() - 4])])), wanted);
+    }
+}
+
+#[test]
 fn a_cause_explains_every_test_that_it_has_a_hit_in() {
     let cases: Vec<_> = (0..150).map(|n| format!("t{n}")).collect();
     let xml = junit(&cases.iter().map(|name| (name.as_str(), "socket closed")).collect::<Vec<_>>());

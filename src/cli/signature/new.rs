@@ -97,6 +97,9 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
             .get(&args.id)
             .map(|other| format!("{} has the id `{}` too", other.file.name, args.id)),
     );
+    if failure.is_wrap_up() {
+        warnings.push("the line may only say that something failed; choose the reason with --line".into());
+    }
     for finding in report.findings.iter().filter(|finding| finding.status == Status::Matched) {
         if finding.kind == Kind::Cause
             || finding.evidence.iter().any(|hit| hit.file == failure.file && hit.line == failure.line)

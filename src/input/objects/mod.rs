@@ -22,6 +22,8 @@ use crate::text::{encoding, line};
 
 /// A parsed object takes about this many times the memory of its text.
 const GROWTH: usize = 8;
+/// About what one parsed value takes, however short its text.
+const VALUE_BYTES: usize = 256;
 
 /// What a splitter finds.
 enum Found<'a> {
@@ -75,7 +77,9 @@ impl Objects {
     pub fn recognise(head: &[u8], source: &Arc<Source>, is_report: bool, max_held: usize) -> Option<Self> {
         let start = line::without_bom(&head[..head.len().min(4096)]).trim_ascii_start();
         let is_named = |ends: &[&str]| source.name().split('.').skip(1).any(|end| ends.contains(&end));
-        let opens_json = matches!(start.strip_prefix(b"[").unwrap_or(start).trim_ascii_start(), [b'{', ..]);
+        // A warning or the command itself is often saved with the output.
+        let opens_json = matches!(start.strip_prefix(b"[").unwrap_or(start).trim_ascii_start(), [b'{', ..])
+            || (is_named(&["json"]) && has(start, "\n{"));
         let is_kubernetes = || has(start, "apiVersion") || has(start, "kind");
         let is_json = opens_json
             && has(start, "\"")
@@ -209,8 +213,17 @@ impl PieceReader {
     /// An error comes with its distance in lines from the start of `text`.
     fn parse(&self, text: &str) -> Result<Value, (u64, String)> {
         if self.is_json {
-            return serde_json::from_str(text)
-                .map_err(|error| (error.line().saturating_sub(1) as u64, "invalid JSON".to_owned()));
+            if memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).count() > self.max_held / VALUE_BYTES {
+                return Err((0, "it has too many values; raise --max-parsed".to_owned()));
+            }
+            return serde_json::from_str(text).map_err(|error| {
+                let reason = if error.to_string().starts_with("recursion") {
+                    "it nests too deeply"
+                } else {
+                    "invalid JSON"
+                };
+                (error.line().saturating_sub(1) as u64, reason.to_owned())
+            });
         }
         match crate::text::yaml::parse(text, 0..text.len()) {
             Ok(root) => Ok(root.map(|root| root.to_json()).unwrap_or_default()),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::table::{Chosen, Table};
 use crate::input::{Gap, Inventory, Lost, Source};
-use crate::signature::{Branch, Form, Within};
+use crate::signature::{Branch, Form, Order, Relation, Within};
 
 pub struct Coverage<'a> {
     /// The nodes in whose folders the branch's `files` select something; `None` stands for any other folder.
@@ -64,7 +64,13 @@ impl Table<'_> {
             };
             self.spend(1) && in_file_of.is_none_or(is_in) && !is_other_node()
         };
-        if let Some(gap) = coverage.gaps.iter().find(could_fit) {
+        // A file loses only its end, so a hit's own line and those before it were read.
+        let is_before = |order: &Order| {
+            order.relation == Relation::Before && matches!(order.within, Some(Within::Lines(_)))
+        };
+        let was_read =
+            provider("file").and(provider("line")).is_some() || branch.orders.iter().any(is_before);
+        if !was_read && let Some(gap) = coverage.gaps.iter().find(could_fit) {
             return Some(format!(
                 "clause {clause} needs {}, which could not be read whole; collect it again",
                 gap.source.path

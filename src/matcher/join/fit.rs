@@ -122,8 +122,7 @@ impl<'a> Table<'a> {
         let elapsed = self.times[clause][index]
             .zip(self.times[order.clause][anchor_index])
             .map(|(own, other)| own.duration_since(other));
-        let in_order = match (order.relation, same_stream && hit.object.is_none() && anchor.object.is_none())
-        {
+        let in_order = match (order.relation, same_stream && !hit.is_object && !anchor.is_object) {
             _ if hit.place() == anchor.place() => Some(false),
             (Relation::After, true) => Some(hit.place() > anchor.place()),
             (Relation::Before, true) => Some(hit.place() < anchor.place()),

@@ -138,7 +138,7 @@ impl<'t> Query<'t, '_> {
         let anchor = table.hit(first.clause, first_hit);
         let is_positional = |(order, hit): &(Order, usize)| {
             let other = table.hit(order.clause, *hit);
-            !self.is_object && other.object.is_none() && other.source.id == anchor.source.id
+            !self.is_object && !other.is_object && other.source.id == anchor.source.id
         };
         let stream = is_positional(&self.anchors[0]).then_some(anchor.source.id);
         // Several orders narrow together only if they all divide the hits the same way.

@@ -107,7 +107,7 @@ pub fn decide<'a>(
             ..gather(&table, Verdict::Inconclusive(reason.clone()), &possible.marks, &possible.witness, false)
         },
         (None, true) => undecided(format!(
-            "joining its hits takes more than {} steps; add `same`, `within` or `files`, or raise --max-steps",
+            "joining its hits takes more than {} steps; add `same`, `within` or `files`, simplify `where`, or raise --max-steps",
             options.max_steps
         )),
         (None, false) => {
