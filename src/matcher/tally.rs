@@ -5,6 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::hit::{Hit, MOST_EVIDENCE, Place};
 use crate::input::StreamId;
 
+/// The clauses of a large catalog share this much evidence, so that memory does not grow with the input.
+const ALL_EVIDENCE: usize = 30_000;
+const LEAST_EVIDENCE: usize = 10;
+
+/// How many of its first hits each of this many clauses keeps.
+fn evidence_each(slots: usize) -> usize {
+    (ALL_EVIDENCE / slots.max(1)).clamp(LEAST_EVIDENCE, MOST_EVIDENCE)
+}
+
 /// One clause of the catalog, and what its join will need.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
@@ -35,6 +44,7 @@ pub struct Tallies<'a> {
     /// The weight that all threads have kept for each slot.
     kept_bytes: &'a [AtomicUsize],
     max_kept: usize,
+    most_first: usize,
 }
 
 impl<'a> Tallies<'a> {
@@ -43,7 +53,12 @@ impl<'a> Tallies<'a> {
     }
 
     pub fn new(kept_bytes: &'a [AtomicUsize], max_kept: usize) -> Self {
-        Self { tallies: kept_bytes.iter().map(|_| Tally::default()).collect(), kept_bytes, max_kept }
+        Self {
+            tallies: kept_bytes.iter().map(|_| Tally::default()).collect(),
+            kept_bytes,
+            max_kept,
+            most_first: evidence_each(kept_bytes.len()),
+        }
     }
 
     /// Counts a hit, and builds it only if it will be remembered. `is_new` is false for another
@@ -65,7 +80,7 @@ impl<'a> Tallies<'a> {
                 _ => tally.streams.push((stream, row)),
             }
         }
-        let is_early = is_new && tally.first.get(MOST_EVIDENCE - 1).is_none_or(|last| place < last.place());
+        let is_early = is_new && tally.first.get(self.most_first - 1).is_none_or(|last| place < last.place());
         let is_kept = is_joined && !tally.overflowed;
         let Some(hit) = (is_early || is_kept).then(build).flatten() else { return };
         if is_kept {
@@ -81,7 +96,7 @@ impl<'a> Tallies<'a> {
             }
         }
         if is_early {
-            tally.first.truncate(MOST_EVIDENCE - 1);
+            tally.first.truncate(self.most_first - 1);
             let before = tally.first.iter().rposition(|other| other.place() < place);
             tally.first.insert(before.map_or(0, |before| before + 1), Hit { object: None, ..hit });
         }
@@ -99,9 +114,10 @@ impl<'a> Tallies<'a> {
                 whole.overflowed |= part.overflowed;
             }
         }
+        let most_first = evidence_each(all.len());
         for tally in &mut all {
             tally.first.sort_by_key(Hit::place);
-            tally.first.truncate(MOST_EVIDENCE);
+            tally.first.truncate(most_first);
             tally.kept.truncate(if tally.overflowed { 0 } else { usize::MAX });
             tally.kept.sort_unstable_by_key(|hit| (hit.place(), hit.branch));
         }

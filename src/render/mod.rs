@@ -104,16 +104,14 @@ fn defused(text: &str) -> String {
 
 /// One line of JSON. It also escapes what terminals and CI runners obey, which JSON does not require.
 pub fn json(value: &impl serde::Serialize) -> String {
-    let mut json = serde_json::to_string(value).unwrap_or_default() + "\n";
-    if json.contains("##") {
-        json = json.replace("##", "#\\u0023");
-    }
-    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some() {
-        for control in '\u{7f}'..='\u{9f}' {
-            if json.contains(control) {
-                json = json.replace(control, &format!("\\u{:04x}", u32::from(control)));
-            }
+    let json = serde_json::to_string(value).unwrap_or_default() + "\n";
+    let (mut safe, mut copied) = (String::new(), 0);
+    for at in memchr::memchr3_iter(b'#', 0x7f, 0xc2, json.as_bytes()) {
+        let is_unsafe = |c: &char| c.is_control() || (*c == '#' && json[..at].ends_with('#'));
+        if let Some(c) = json[at..].chars().next().filter(is_unsafe) {
+            safe.extend([&json[copied..at], &format!("\\u{:04x}", u32::from(c))]);
+            copied = at + c.len_utf8();
         }
     }
-    json
+    if copied == 0 { json } else { safe + &json[copied..] }
 }

@@ -174,3 +174,13 @@ fn evidence_is_cut_around_the_match_and_masked() {
     );
     assert_eq!(hit.captures["value"], "[masked]");
 }
+
+#[test]
+fn a_large_catalog_keeps_less_evidence_and_counts_every_hit() {
+    let signature =
+        |n| format!("---\n{{id: s{n}, title: One of many, kind: cause, match: [text: 'fault {n};']}}\n");
+    let catalog = crate::support::scan::catalog(&(0..1000).map(signature).collect::<String>());
+    let run = crate::support::scan::run(&[("log", "fault 7;\n".repeat(200))]);
+    let finding = bugsig::Triage::new(catalog).scan(run).unwrap().findings.remove(0);
+    assert_eq!((finding.hits, finding.evidence.len(), finding.evidence[29].line), (200, 30, 30));
+}
