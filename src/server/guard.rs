@@ -121,7 +121,8 @@ pub async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) ->
     };
     let status = response.status();
     if status.is_client_error() || status.is_server_error() {
-        let return_to = uri.path_and_query().filter(|_| is_get).map_or("/", |path| path.as_str());
+        let asked_for = uri.path_and_query().filter(|_| is_get).map(|path| path.as_str());
+        let return_to = if uri.path() == "/login" { uri.query() } else { asked_for }.unwrap_or("/");
         response =
             dressed(response, uri.path().starts_with("/api/") || uri.path() == "/metrics", return_to).await;
     }

@@ -68,7 +68,7 @@ def test_an_archive_leads_to_its_signature_and_bug(page: Page, tmp_path: Path) -
     page.get_by_label("choose a file").set_input_files(tmp_path / "run.tar.gz")
     page.get_by_role("button", name="Triage").click()
     expect(page.locator(".verdict")).to_contain_text("partly-known")
-    expect(page.locator("mark").first).to_contain_text("voting members")
+    expect(page.locator("mark").nth(1)).to_contain_text("voting members")
     page.get_by_role("link", name=CAUSE).click()
     expect(page.get_by_role("img", name="Runs that it matched")).to_be_visible()
     page.get_by_role("link", name="rhbz#2090628").click()

@@ -124,7 +124,7 @@ fn a_token_guards_all_but_the_health_check() {
     let served = Served::start(&sandbox, &[]);
     assert_eq!(served.get("/healthz").status, 200);
     assert_eq!(served.submit("/login", &[("token", "open")]).status, 401);
-    let signed_in = served.submit("/login", &[("token", "open-sesame"), ("return_to", "//other.example")]);
+    let signed_in = served.submit("/login?//other.example", &[("token", "open-sesame")]);
     assert_has(&signed_in.head, "location: /\r");
     assert_has(&signed_in.head, "httponly");
     assert!(!signed_in.head.contains("open-sesame"));

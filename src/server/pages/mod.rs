@@ -8,7 +8,7 @@ mod triage;
 use std::sync::Arc;
 
 use askama::Template;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, RawQuery, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -85,13 +85,17 @@ pub fn error(status: StatusCode, message: &str, return_to: &str) -> Response {
 #[derive(serde::Deserialize)]
 struct SignIn {
     token: String,
-    #[serde(default)]
-    return_to: String,
 }
 
 const WRONG_TOKEN: &str = "That is not this server's token.";
 
-async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): Form<SignIn>) -> Answer {
+/// The query is the page to return to.
+async fn sign_in(
+    State(app): Shared,
+    RawQuery(path): RawQuery,
+    headers: HeaderMap,
+    Form(form): Form<SignIn>,
+) -> Answer {
     let token = app.settings.token.as_ref().filter(|token| guard::is_equal(form.token.trim(), token));
     let token = token.ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, WRONG_TOKEN))?;
     let secure = if guard::header_text(&headers, "origin").is_some_and(|origin| origin.starts_with("https:"))
@@ -105,7 +109,7 @@ async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): Form<SignIn
         guard::COOKIE,
         guard::session(token)
     );
-    let path = form.return_to;
+    let path = path.unwrap_or_default();
     let is_own = path.starts_with('/')
         && !path.starts_with("//")
         && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
