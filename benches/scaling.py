@@ -12,6 +12,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,16 @@ class Bench:
             run, self.binary, "scan", path, f"-j{threads}", "--format=json", *self.catalog, weigh=True
         )
 
+    def pair(self, path: Path) -> Callable[[], Usage]:
+        """The slower of two scans side by side, which shows what the machine's second core is worth."""
+
+        def both() -> Usage:
+            with ThreadPoolExecutor() as pool:
+                scans = [pool.submit(self.scan(path)) for _ in range(2)]
+                return max((scan.result() for scan in scans), key=lambda used: used.wall)
+
+        return both
+
     def stream(self, file: Path, times: int) -> Callable[[], Usage]:
         def piped() -> Usage:
             with subprocess.Popen(["cat", *[file] * times], stdout=subprocess.PIPE) as cat:
@@ -42,12 +53,14 @@ class Bench:
         return piped
 
     def threads(self, logs: Path, large: Path) -> None:
-        table("Two threads, wall time", "Input", "One thread", "Two threads", "Speed-up")
+        columns = "Input", "One thread", "Two threads", "Speed-up", "Two separate scans gain"
+        table("Two threads, wall time", *columns)
         for name, path in (f"{len(files_in(logs)):,} files", logs), ("one file", large):
-            one, two = race(self.repeats, self.scan(path, 1), self.scan(path, 2))
+            one, two, pair = race(self.repeats, self.scan(path, 1), self.scan(path, 2), self.pair(path))
             require(one.output == two.output, f"the report on {name} depends on the number of threads")
             name = f"{size([large]) / 1e6:,.0f} MB in {name}"
-            row(name, f"{one.wall:.2f} s", f"{two.wall:.2f} s", f"{one.wall / two.wall:.2f}x")
+            gains = f"{one.wall / two.wall:.2f}x", f"{2 * one.wall / pair.wall:.2f}x"
+            row(name, f"{one.wall:.2f} s", f"{two.wall:.2f} s", *gains)
 
     def tenfold(self, logs: Path, large: Path) -> None:
         links = logs.with_name("links")
