@@ -76,7 +76,8 @@ proptest! {
             let finding = report.findings.iter().find(|finding| finding.signature == format!("p{n}"));
             prop_assert_eq!(finding.map_or(0, |finding| finding.hits), wanted.len() as u64, "{}", pattern);
             let shown: Vec<_> = finding.iter().flat_map(|finding| &finding.evidence).map(|hit| hit.line).collect();
-            prop_assert_eq!(&shown[..], &wanted[..wanted.len().min(100)], "{}", pattern);
+            let most_evidence = (30_000 / patterns.len()).min(100);
+            prop_assert_eq!(&shown[..], &wanted[..wanted.len().min(most_evidence)], "{}", pattern);
         }
     }
 }
