@@ -28,9 +28,12 @@ pub struct Choice {
 }
 
 impl Choice {
-    fn allows(&self, file: &str, line: u64) -> bool {
+    fn allows_file(&self, file: &str) -> bool {
         self.file.as_ref().is_none_or(|end| file.ends_with(end))
-            && self.line.is_none_or(|wanted| wanted == line)
+    }
+
+    fn allows_line(&self, line: u64) -> bool {
+        self.line.is_none_or(|wanted| wanted == line)
     }
 }
 
@@ -51,11 +54,9 @@ impl Failure {
 
 /// The text of a failed test if there is one, else the line that reads most like the reason.
 pub fn find_failure(report: &Report, run: Run, choice: &Choice, options: &Options) -> Result<Failure, Error> {
-    let tests = report
-        .tests
-        .failures
-        .iter()
-        .filter(|test| !test.message.is_empty() && choice.allows(&test.file, test.line));
+    let tests = report.tests.failures.iter().filter(|test| {
+        !test.message.is_empty() && choice.allows_file(&test.file) && choice.allows_line(test.line)
+    });
     let of_test = |test: &FailedTest| {
         let text = telling_line(&test.message).to_owned();
         let neighbour = test.message.lines().find(|line| *line != text).map(str::to_owned);
@@ -99,7 +100,10 @@ struct Finder<'a> {
 
 impl Sink for Finder<'_> {
     fn lines(&mut self, source: &Arc<Source>, block: &Block) {
-        let is_own = !source.is_cluster_log();
+        if source.id.part > 0 || !self.choice.allows_file(&source.path) {
+            return;
+        }
+        let (is_own, order) = (!source.is_cluster_log(), std::cmp::Reverse((source.depth(), source.id)));
         let numbered = line::numbered(block.text(), block.first_line)
             .filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
         let (numbers, texts): (Vec<_>, Vec<_>) =
@@ -107,12 +111,10 @@ impl Sink for Finder<'_> {
         let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
         for (at, severity) in failure::severities(&texts).into_iter().enumerate() {
             let (line, text) = (numbers[at], texts[at]);
-            let order = std::cmp::Reverse((source.depth(), source.id));
             let rank =
                 |is_specific| (is_own, is_specific && severity > failure::WRAP_UP, severity, order, line);
             let beats_best = |rank: Rank| self.best.as_ref().is_none_or(|(best, _)| rank >= *best);
-            let is_allowed = source.id.part == 0 && self.choice.allows(&source.path, line);
-            if is_allowed
+            if self.choice.allows_line(line)
                 && (severity > 0 || self.choice.line.is_some())
                 && beats_best(rank(true))
                 && let rank = rank(is_specific(text))
@@ -215,6 +217,9 @@ pub struct Offer {
 
 pub fn offer(line: &str) -> Option<Offer> {
     let failure = Failure { file: String::new(), line: 0, text: line.to_owned(), neighbour: None };
+    if failure.is_wrap_up() {
+        return None;
+    }
     let draft = Draft {
         id: &shape::slug(&shape::shape(line)),
         title: None,
@@ -222,8 +227,7 @@ pub fn offer(line: &str) -> Option<Offer> {
         bugs: &[],
         schema: None,
     };
-    let yaml = draft.yaml(&failure).ok().filter(|_| !failure.is_wrap_up())?;
-    Some(Offer { yaml, text: failure.text })
+    Some(Offer { yaml: draft.yaml(&failure).ok()?, text: failure.text })
 }
 
 /// For the first thing that a report leaves unexplained.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::{Library, add_tracker_state};
 use crate::store::Store;
 use crate::text::{failure, shape};
-use crate::{Catalog, Error, Report, Verdict};
+use crate::{Catalog, Error, Report};
 
 /// More failures than this would only blur the query.
 const MOST_FAILURES: usize = 8;
@@ -20,12 +20,7 @@ fn unexplained_text(report: &Report) -> String {
     let mut lines: Vec<&str> =
         of_tests.chain(report.unexplained.iter().map(|line| line.text.as_str())).collect();
     lines.dedup();
-    match report.verdict {
-        Verdict::Unknown | Verdict::PartlyKnown => {
-            lines.into_iter().map(shape::shape).collect::<Vec<_>>().join("\n")
-        }
-        Verdict::Known | Verdict::Passed => String::new(),
-    }
+    lines.into_iter().map(shape::shape).collect::<Vec<_>>().join("\n")
 }
 
 impl Library {
@@ -52,7 +47,7 @@ pub fn complete(
     limit: usize,
 ) -> Result<(), Error> {
     let names_bugs = report.findings.iter().any(|finding| !finding.bugs.is_empty());
-    let is_unexplained = matches!(report.verdict, Verdict::Unknown | Verdict::PartlyKnown) && limit > 0;
+    let is_unexplained = report.verdict.is_unexplained() && limit > 0;
     if !names_bugs && !is_unexplained {
         return Ok(());
     }

@@ -31,7 +31,7 @@ use indexing::View;
 pub use indexing::{Claim, Meter};
 pub use search::{Filters, Found};
 pub use similar::{Draft, Suggestions};
-pub use state::add_tracker_state;
+use state::add_tracker_state;
 pub use sync::{Synced, sync};
 
 /// Answers from any number of threads, and follows what other processes store.

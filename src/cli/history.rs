@@ -6,10 +6,11 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::args::{Common, Format};
+use super::output::sentence;
 use super::{Ending, output};
 use crate::bugs::Library;
 use crate::model::REPORT_SCHEMA;
-use crate::render::{self, Page};
+use crate::render;
 use crate::store::Store;
 use crate::store::history::Filter;
 use crate::text::time;
@@ -45,7 +46,7 @@ enum Command {
         #[arg(long)]
         label: Option<String>,
         /// Only runs with this verdict
-        #[arg(long, value_parser = ["passed", "known", "partly-known", "unknown"])]
+        #[arg(long, value_parser = crate::Verdict::WORDS)]
         verdict: Option<String>,
         /// How many to list [default: all]
         #[arg(long, value_name = "N")]
@@ -112,12 +113,6 @@ impl Scope {
 fn when(text: &str) -> Result<Timestamp, String> {
     time::past(text, Timestamp::now())
         .ok_or_else(|| "expected an age such as 12h, 14d or 8w, or a date such as 2026-01-31".to_owned())
-}
-
-fn sentence(text: String) -> Page {
-    let mut page = Page::default();
-    page.plain(text).end();
-    page
 }
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {

@@ -49,6 +49,12 @@ pub fn result(format: Format, value: &impl Serialize, text: impl FnOnce() -> Pag
     }
 }
 
+pub fn sentence(text: String) -> Page {
+    let mut page = Page::default();
+    page.plain(text).end();
+    page
+}
+
 pub fn to_stderr(page: &Page) {
     // There is nowhere left to report a failure here.
     let _ = anstream::stderr().write_all(page.styled().as_bytes());

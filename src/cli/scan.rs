@@ -12,7 +12,7 @@ use crate::publish::PullRequest;
 use crate::render::{self, Page};
 use crate::signature::Builtin;
 use crate::store::Store;
-use crate::{Report, Triage, Verdict, history};
+use crate::{Report, Triage, history};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -106,7 +106,7 @@ impl FailOn {
     fn holds(self, report: &Report) -> bool {
         match self {
             Self::Cause => report.matched(crate::Kind::Cause).next().is_some(),
-            Self::Unexplained => matches!(report.verdict, Verdict::Unknown | Verdict::PartlyKnown),
+            Self::Unexplained => report.verdict.is_unexplained(),
             Self::Regression => report.findings.iter().any(crate::Finding::has_come_back),
             Self::Problem => !report.problems.is_empty(),
         }

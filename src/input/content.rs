@@ -79,7 +79,7 @@ impl Worker<'_> {
         is_report: bool,
         known: Option<&'static Encoding>,
     ) -> Result<(), Fault> {
-        if let Some(declared) = junit::recognise(head.bytes(), source.name()) {
+        if let Some(declared) = junit::recognise(head.bytes(), source) {
             let is_wrapper = WRAPPER_FILES.iter().any(|name| source.name().starts_with(name))
                 || memchr::memmem::find(&head.bytes()[..head.length.min(128)], OWN_REPORT).is_some();
             return self.read_junit(

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Read};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 
+use super::Source;
 use super::unpack::Fault;
 use crate::text::words::byte_size;
 use crate::text::{escapes, failure, line, xml};
@@ -70,10 +71,10 @@ pub struct Results {
 }
 
 /// The declared encoding, if `head` starts a JUnit file.
-pub fn recognise(head: &[u8], name: &str) -> Option<&'static Encoding> {
+pub fn recognise(head: &[u8], source: &Source) -> Option<&'static Encoding> {
     let head = line::without_bom(head).trim_ascii_start();
     // A report that was redirected to its file may follow the runner's banner.
-    (head.starts_with(b"<") || name.split('.').skip(1).any(|end| end == "xml")).then_some(())?;
+    (head.starts_with(b"<") || source.has_extension(&["xml"])).then_some(())?;
     let text = String::from_utf8_lossy(head);
     let mut reader = quick_xml::Reader::from_str(&text);
     let mut encoding = UTF_8;

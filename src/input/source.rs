@@ -38,6 +38,11 @@ impl Source {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Any of its extensions counts, so `pods.json.gz` has `json`.
+    pub fn has_extension(&self, wanted: &[&str]) -> bool {
+        self.name().split('.').skip(1).any(|own| wanted.contains(&own))
+    }
+
     pub fn depth(&self) -> usize {
         self.path.matches('/').count()
     }

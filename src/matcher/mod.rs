@@ -135,12 +135,11 @@ impl Matcher {
             input::read(run.entries, options, || Scanner::new(self, &kept_bytes, options));
         let mut facts: Facts =
             run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
-        facts.extend(
-            facts
-                .get("result")
-                .and_then(|word| input::result(word))
-                .map(|word| ("result".into(), word.into())),
-        );
+        if let Some(word) = facts.get_mut("result")
+            && let Some(result) = input::result(word)
+        {
+            *word = result.to_owned();
+        }
         let (tallies, crashes, costs) = Scanner::merged(scanners);
         Scan { inventory, facts, tallies, crashes, costs }
     }

@@ -51,6 +51,14 @@ words! {
     }
 }
 
+impl Verdict {
+    pub(crate) const WORDS: [&str; 4] = ["known", "partly-known", "unknown", "passed"];
+
+    pub(crate) fn is_unexplained(self) -> bool {
+        matches!(self, Self::Unknown | Self::PartlyKnown)
+    }
+}
+
 words! {
     /// What a match means.
     Kind {

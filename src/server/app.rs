@@ -44,7 +44,7 @@ pub struct App {
 }
 
 /// Stops a scan when its request ends, whether by its answer, a timeout or a client that left.
-pub struct StopOnDrop(Arc<Progress>);
+struct StopOnDrop(Arc<Progress>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
@@ -92,8 +92,8 @@ impl App {
         };
         let options = Options { progress: Arc::default(), threads: 1, ..self.settings.options.clone() };
         let stop = StopOnDrop(options.progress.clone());
-        let running = self
-            .spawn(place, Box::new(move |app: &Self, knowledge: &Knowledge| work(app, knowledge, options)));
+        let running =
+            self.spawn(place, move |app: &Self, knowledge: &Knowledge| work(app, knowledge, options));
         Ok(async move {
             let _stop = stop;
             running.await

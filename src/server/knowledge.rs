@@ -5,12 +5,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Instant, SystemTime};
 
 use super::Settings;
-use crate::bugs::Library;
-use crate::bugs::complete;
+use crate::bugs::{Library, complete};
 use crate::model::Problem;
 use crate::{Catalog, Error, Options, Report, Run, Triage};
 
-const SIMILAR_BUGS: usize = 10;
+pub const SIMILAR_BUGS: usize = 10;
 /// Looking for changes takes at most one part in this many of the time.
 const REST_FACTOR: u32 = 20;
 

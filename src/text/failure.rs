@@ -155,7 +155,7 @@ pub fn severity(line: &str) -> u8 {
         || is_bare_exit(&lower)
         || is_tally(&lower)
         || is_bare_name(&lower)
-        || (lower.ends_with(':') && lower.contains("panicked at"))
+        || announces_panic(&lower)
         || matches!(klog_level, b'I' | b'W')
     {
         WRAP_UP
@@ -164,6 +164,11 @@ pub fn severity(line: &str) -> u8 {
     } else {
         2
     }
+}
+
+/// Rust prints the message on the next line.
+fn announces_panic(line: &str) -> bool {
+    line.ends_with(':') && line.contains("panicked at")
 }
 
 /// A short line that ends in an exit status tells no more than that.
@@ -194,7 +199,7 @@ pub fn severities(lines: &[&str]) -> Vec<u8> {
         let [before, after] =
             [at.wrapping_sub(1), at + 1].map(|at| lines.get(at).copied().unwrap_or_default());
         let is_go_failure = |line: &str| line.contains("--- FAIL") || line.contains("=== FAIL");
-        let is_message = (before.ends_with(':') && before.contains("panicked at"))
+        let is_message = announces_panic(before)
             || (line.contains("_test.go:")
                 && !line.ends_with([':', ' '])
                 && (is_go_failure(before) || is_go_failure(after))

@@ -102,7 +102,7 @@ fn end_of_line(text: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
 }
 
-/// Twice as fast as memchr's count, which is built without the processor's bit counter.
+/// For long stretches of text, where it is quicker than counting with memchr.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn newlines(text: &[u8]) -> u64 {
     let count =

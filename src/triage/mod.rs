@@ -129,7 +129,7 @@ impl Triage {
         let crashes = unexplained::crashes(scan, last_cause_row);
         let has_failed_test = tests.unexplained().next().is_some();
         let verdict = match scan.facts.get("result") {
-            Some(result) if result.eq_ignore_ascii_case("passed") => Verdict::Passed,
+            Some(result) if result == "passed" => Verdict::Passed,
             _ if causes.is_empty() => Verdict::Unknown,
             _ if has_failed_test || !crashes.is_empty() => Verdict::PartlyKnown,
             _ => Verdict::Known,

@@ -8,11 +8,12 @@ use encoding_rs::Encoding;
 use serde_json::json;
 
 use super::args::{Common, Format, size};
+use super::output::sentence;
 use super::{Ending, output, progress};
 use crate::Error;
 use crate::bugs::{Claim, Library, Meter, evaluate};
 use crate::model::REPORT_SCHEMA;
-use crate::render::{self, Page, style};
+use crate::render;
 use crate::store::Store;
 use crate::store::bugs::Bugs;
 use crate::text::words::counted;
@@ -121,10 +122,6 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
 
 pub fn unknown_bug(id: &str) -> String {
     format!("no bug has the id `{id}`; look for it with `bugsig search`, or import it")
-}
-
-fn sentence(text: String) -> Page {
-    std::mem::take(Page::default().line(style::PLAIN, text))
 }
 
 fn existing_store(common: &Common) -> anyhow::Result<Store> {

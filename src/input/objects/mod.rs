@@ -76,23 +76,22 @@ fn has(text: &[u8], word: &str) -> bool {
 impl Objects {
     pub fn recognise(head: &[u8], source: &Arc<Source>, is_report: bool, max_held: usize) -> Option<Self> {
         let start = line::without_bom(&head[..head.len().min(4096)]).trim_ascii_start();
-        let is_named = |ends: &[&str]| source.name().split('.').skip(1).any(|end| ends.contains(&end));
+        let is_named_json = source.has_extension(&["json"]);
         // A warning or the command itself is often saved with the output.
         let opens_json = matches!(start.strip_prefix(b"[").unwrap_or(start).trim_ascii_start(), [b'{', ..])
-            || (is_named(&["json"]) && has(start, "\n{"));
+            || (is_named_json && has(start, "\n{"));
         let is_kubernetes = || has(start, "apiVersion") || has(start, "kind");
         let is_json = opens_json
             && has(start, "\"")
-            && (is_named(&["json"]) || has(start, "\"apiVersion\"") || has(start, "\"kind\""));
-        let is_yaml = !is_json && (is_named(&["yaml", "yml"]) || yaml::opens_object(start));
+            && (is_named_json || has(start, "\"apiVersion\"") || has(start, "\"kind\""));
+        let is_yaml = !is_json && (source.has_extension(&["yaml", "yml"]) || yaml::opens_object(start));
         if !(is_json || is_yaml || is_report) {
             return None;
         }
-        let is_prose =
-            !is_yaml && (!is_json || (is_report && !is_named(&["json"]) && !has(start, "\"items\"")));
+        let is_prose = !is_yaml && (!is_json || (is_report && !is_named_json && !has(start, "\"items\"")));
         // A log of JSON lines is allowed its odd broken line.
         let reports = !is_prose
-            && (is_yaml || is_named(&["json"]) || has(start, "\"items\""))
+            && (is_yaml || is_named_json || has(start, "\"items\""))
             && (is_kubernetes() || has(start, "items"));
         let largest = max_held / GROWTH;
         let splitter = if is_yaml {

@@ -14,7 +14,6 @@ use crate::server::chart::Chart;
 
 const PAGE_LENGTH: usize = 30;
 const TOP_CAUSES: usize = 6;
-const VERDICTS: [&str; 4] = ["known", "partly-known", "unknown", "passed"];
 
 #[derive(Template)]
 #[template(path = "pages/runs.html")]

@@ -13,6 +13,7 @@ use crate::authoring::draft;
 use crate::model::Facts;
 use crate::model::bug::Bug;
 use crate::server::api::{Answer, Shared};
+use crate::server::knowledge::SIMILAR_BUGS;
 use crate::server::refusal::Refusal;
 use crate::server::{App, guard, upload};
 use crate::{Report, Verdict};
@@ -20,7 +21,6 @@ use crate::{Report, Verdict};
 const LARGEST_PASTE: u64 = 8 << 20;
 /// Longer text is a log and not a bug report, so only its failure is compared with known bugs.
 const LARGEST_BUG_REPORT: usize = 32 << 10;
-const SIMILAR_BUGS: usize = 10;
 
 #[derive(Default, Template)]
 #[template(path = "pages/triage.html")]
