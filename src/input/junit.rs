@@ -198,8 +198,6 @@ struct Case {
     test: Test,
     class: String,
     is_retried: bool,
-    /// The `message` of the open failure, and where its text starts.
-    message: (String, usize),
 }
 
 #[derive(Default)]
@@ -207,6 +205,8 @@ struct State {
     open: Vec<(String, Role)>,
     suites: Vec<Suite>,
     case: Option<Case>,
+    /// The `message` of the open failure, and where its text starts.
+    message: (String, usize),
     tests: Vec<Test>,
     by_identity: HashMap<(String, String, String), usize>,
     held: usize,
@@ -257,15 +257,13 @@ impl State {
             }
             ("failure" | "error", Some(case)) => {
                 case.test.outcome = Outcome::Failed;
-                case.message = (attribute("message"), case.test.output.len());
+                self.message = (attribute("message"), case.test.output.len());
                 Role::Failure
             }
             ("failure" | "error", None) if let Some(parent) = parent => {
-                let message = attribute("message");
-                self.held += message.len();
                 self.suites[parent].has_error = true;
-                self.suites[parent].output += &(message + "\n");
-                Role::Output
+                self.message = (attribute("message"), self.suites[parent].output.len());
+                Role::Failure
             }
             ("skipped", Some(case)) if case.test.outcome == Outcome::Passed => {
                 case.test.outcome = Outcome::Skipped;
@@ -273,7 +271,7 @@ impl State {
             }
             ("flakyFailure" | "flakyError" | "rerunFailure" | "rerunError", Some(case)) => {
                 case.is_retried |= name.starts_with("flaky");
-                case.message = (attribute("message"), case.test.output.len());
+                self.message = (attribute("message"), case.test.output.len());
                 Role::Failure
             }
             ("system-out" | "system-err", _) => Role::Output,
@@ -308,22 +306,28 @@ impl State {
 
     fn end_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            match (self.open.pop().map(|(_, role)| role), &mut self.case) {
-                (Some(Role::Case), _) => self.end_case(),
-                (Some(Role::Failure), Some(Case { test, message: (message, start), .. })) => {
-                    // Most producers repeat the message in the text, and one line is one hit.
-                    if !test.output[*start..].contains(message.trim()) {
-                        test.output.insert_str(*start, &format!("{message}\n"));
-                        self.held += message.len();
-                    }
-                    if test.failure.is_empty() {
-                        test.failure = *start..test.output.len();
-                    }
-                    end_line(&mut test.output);
-                }
-                (Some(Role::Output), _) => self.output().into_iter().for_each(end_line),
+            match self.open.pop().map(|(_, role)| role) {
+                Some(Role::Case) => self.end_case(),
+                Some(Role::Failure) => self.end_failure(),
+                Some(Role::Output) => self.output().into_iter().for_each(end_line),
                 _ => {}
             }
+        }
+    }
+
+    fn end_failure(&mut self) {
+        let (message, start) = std::mem::take(&mut self.message);
+        let Some(output) = self.output() else { return };
+        // Most producers repeat the message in the text, and one line is one hit.
+        let is_missing = output.get(start..).is_some_and(|text| !text.contains(message.trim()));
+        if is_missing {
+            output.insert_str(start, &format!("{message}\n"));
+        }
+        let end = output.len();
+        end_line(output);
+        self.held += if is_missing { message.len() } else { 0 };
+        if let Some(case) = self.case.as_mut().filter(|case| case.test.failure.is_empty()) {
+            case.test.failure = start..end;
         }
     }
 

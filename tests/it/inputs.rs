@@ -140,6 +140,7 @@ fn junit_is_read_behind_a_banner_and_without_cases() {
         (format!("> app@1.0.0 test\n\n{failed}"), 1),
         (format!("<!-- {} -->{failed}", "licence ".repeat(4000)), 1),
         (r#"<testsuite><error message="quota exceeded"/></testsuite>"#.into(), 0),
+        (r#"<testsuite><error message="quota exceeded">quota exceeded</error></testsuite>"#.into(), 0),
         (r#"<testsuite errors="1"><system-err>quota exceeded</system-err></testsuite>"#.into(), 0),
     ] {
         let report = scan(RULE, &[("results.xml", xml)]);

@@ -88,6 +88,13 @@ fn what_precedes_a_cut_is_known() {
 }
 
 #[test]
+fn an_unreadable_object_may_precede_a_hit() {
+    let objects = "---\nkind: Pod\nmetadata: {name: [broken\n---\nkind: Event\nmetadata: {name: e}\n";
+    let clauses = "- {name: a, object: Event}\n- not: {object: Pod, before: a, within: 9 lines}";
+    assert_has(&answer(&scan(clauses, &[("all.yaml", objects)])), "could not be read whole");
+}
+
+#[test]
 fn a_cause_explains_every_test_that_it_has_a_hit_in() {
     let cases: Vec<_> = (0..150).map(|n| format!("t{n}")).collect();
     let xml = junit(&cases.iter().map(|name| (name.as_str(), "socket closed")).collect::<Vec<_>>());

@@ -12,6 +12,7 @@ use crate::render;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the signatures that a scan would use
+    #[command(after_help = "Example:\n  bugsig signature list --no-builtin -s signatures/")]
     List {
         /// How to print them
         #[arg(long, default_value = "text")]
@@ -20,6 +21,7 @@ pub enum Command {
         common: Common,
     },
     /// Print one signature
+    #[command(after_help = "Example:\n  bugsig signature show disk-full > signatures/disk-full.yaml")]
     Show {
         /// The signature's id
         id: String,
@@ -35,6 +37,7 @@ pub enum Command {
     Backtest(backtest::Args),
     Import(import::Args),
     /// Print the JSON Schema of a signature file
+    #[command(after_help = "Example:\n  bugsig signature schema --report > report.schema.json")]
     Schema {
         /// Print that of a scan's report instead
         #[arg(long)]

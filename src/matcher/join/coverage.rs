@@ -64,13 +64,15 @@ impl Table<'_> {
             };
             self.spend(1) && in_file_of.is_none_or(is_in) && !is_other_node()
         };
-        // A file loses only its end, so a hit's own line and those before it were read.
+        // A file loses only the end of its text, so a hit's own line and those before it were read.
+        // An object may be lost anywhere.
         let is_before = |order: &Order| {
             order.relation == Relation::Before && matches!(order.within, Some(Within::Lines(_)))
         };
         let was_read =
             provider("file").and(provider("line")).is_some() || branch.orders.iter().any(is_before);
-        if !was_read && let Some(gap) = coverage.gaps.iter().find(could_fit) {
+        let mut gaps = coverage.gaps.iter().filter(|gap| !was_read || gap.lost == Lost::Objects);
+        if let Some(gap) = gaps.find(could_fit) {
             return Some(format!(
                 "clause {clause} needs {}, which could not be read whole; collect it again",
                 gap.source.path
