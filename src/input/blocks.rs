@@ -8,7 +8,8 @@ use crate::log::time::Stamp;
 use crate::log::{escapes, line, records};
 use crate::text::encoding;
 
-pub const BLOCK_BYTES: usize = 128 << 10;
+/// From 128 KiB on, glibc starts a buffer 16 bytes into a page. AMD's Zen 3 takes three times as long to read into that.
+pub const BLOCK_BYTES: usize = 120 << 10;
 /// A longer line is scanned in windows of this size.
 pub const LONGEST_LINE: usize = 16 << 20;
 /// How much of one window the next repeats, and so the longest match that is sure to be found there.
