@@ -1,5 +1,7 @@
 //! What a matched cause explains, and whether the job got past it.
 
+use foldhash::HashMap;
+
 use super::collector::Log;
 use super::failures::Listed;
 use crate::failure::{Kind, Outcome};
@@ -51,10 +53,9 @@ impl<'a> Cause<'a> {
     }
 
     /// `result` is whether the run passed, if that is known.
-    pub fn decide_recovery(&mut self, logs: &[Log], failures: &[Listed], has_passed: Option<bool>) {
+    pub fn decide_recovery(&mut self, logs: &HashMap<StreamId, &Log>, failures: &[Listed], has_passed: Option<bool>) {
         let is_behind = |&(stream, row): &(StreamId, u64)| {
-            let log = logs.iter().find(|log| log.source.id == stream);
-            log.is_some_and(|log| {
+            logs.get(&stream).is_some_and(|log| {
                 has_passed == Some(true) || got_past(log, row, failures, has_passed == Some(false))
             })
         };

@@ -47,8 +47,9 @@ pub fn build(
     let listed =
         if has_passed == Some(true) { Vec::new() } else { failures::list(collected, &circumstances) };
     let listed = without_needless_endings(listed, &causes);
+    let logs = collected.logs.iter().map(|log| (log.source.id, log)).collect();
     for cause in &mut causes {
-        cause.decide_recovery(&collected.logs, &listed, has_passed);
+        cause.decide_recovery(&logs, &listed, has_passed);
     }
 
     let run = RunSummary {
