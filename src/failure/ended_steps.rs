@@ -2,32 +2,44 @@
 
 use super::candidate::Candidate;
 use super::line::Line;
+use super::output::Wanted;
 use super::sighting::{Kind, Sighting};
 use super::step::{OpenStep, Outcome, Step};
 
 /// Of more steps that may have failed, the oldest are forgotten.
 const MOST_STEPS: usize = 200;
+/// Steps are read as late as memory allows, since the rest of the log shows that most of them do not matter.
+const MOST_UNREAD_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct EndedSteps {
     /// Those that did not pass, as far as is known.
     steps: Vec<Step>,
-    /// The latest that passed, unread, with its last line. The run may be known to have failed all the same.
-    last_passed: Option<(OpenStep, u64)>,
+    /// The latest that passed. The run may be known to have failed all the same.
+    last_passed: Option<Step>,
 }
 
 impl EndedSteps {
     pub fn add(&mut self, step: OpenStep, outcome: Outcome, last_line: u64) {
         let outcome = if step.has_failed_by_error() { Outcome::Failed } else { outcome };
         if outcome == Outcome::Passed {
-            self.last_passed = Some((step, last_line));
+            self.last_passed = Some(step.end(outcome, last_line));
             return;
         }
         if self.steps.len() == MOST_STEPS {
             let oldest_unsure = self.steps.iter().position(|step| step.outcome != Outcome::Failed);
             self.steps.remove(oldest_unsure.unwrap_or(MOST_STEPS - 1));
         }
-        self.steps.push(step.finish(outcome, last_line));
+        if self.steps.iter().map(Step::unread_bytes).sum::<usize>() > MOST_UNREAD_BYTES {
+            self.read_steps(Wanted::SureFailures);
+        }
+        self.steps.push(step.end(outcome, last_line));
+    }
+
+    fn read_steps(&mut self, of_unknown: Wanted) {
+        for step in &mut self.steps {
+            step.read(if step.outcome == Outcome::Unknown { of_unknown } else { Wanted::AnyReason });
+        }
     }
 
     /// The latest step failed, as `marker` says.
@@ -57,9 +69,10 @@ impl EndedSteps {
     fn latest_as_failed(&mut self, marker: Line) -> &mut Step {
         let mut step = match self.steps.pop() {
             Some(step) => step,
-            None => OpenStep::new(None, marker.number).finish(Outcome::Failed, marker.number),
+            None => OpenStep::new(None, marker.number).end(Outcome::Failed, marker.number),
         };
         step.outcome = Outcome::Failed;
+        step.read(Wanted::AnyReason);
         step.closing_rows.push(marker.number);
         self.steps.push_mut(step)
     }
@@ -70,9 +83,9 @@ impl EndedSteps {
     }
 
     /// The steps that did not pass. If all did, the last of them.
-    pub fn finish(mut self, stops_at_failure: bool) -> Vec<Step> {
+    pub fn finish(mut self, stops_at_failure: bool, of_unknown: Wanted) -> Vec<Step> {
         let has_failed = self.steps.iter().any(|step| step.outcome == Outcome::Failed);
-        let last_passed_line = self.last_passed.as_ref().map_or(0, |(_, line)| *line);
+        let last_passed_line = self.last_passed.as_ref().map_or(0, |step| *step.rows.end());
         if let Some(last) = self.steps.last_mut()
             && !has_failed
             && *last.rows.end() > last_passed_line
@@ -82,9 +95,14 @@ impl EndedSteps {
         if stops_at_failure {
             self.steps.retain(|step| step.outcome != Outcome::Unknown);
         }
-        if let Some((step, last_line)) = self.last_passed.filter(|_| self.steps.is_empty()) {
-            self.steps.push(step.finish(Outcome::Passed, last_line));
+        if self.steps.is_empty() {
+            self.steps.extend(self.last_passed.take());
         }
+        // Where nothing is sure, the report shows how the log ends.
+        if let Some(last) = self.steps.last_mut() {
+            last.read(Wanted::AnyReason);
+        }
+        self.read_steps(of_unknown);
         self.steps
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cues::{Cue, CueFinder, Owner};
 use super::ended_steps::EndedSteps;
 use super::line::Line;
+use super::output::Wanted;
 use super::step::{OpenStep, Outcome, Step};
 use super::steps::{Marker, PROMPT, System};
 use crate::log::{escapes, structured};
@@ -148,10 +149,17 @@ impl JobLog {
     }
 
     /// The steps that did not pass. If all did, the last of them.
-    pub fn finish(mut self) -> Vec<Step> {
+    ///
+    /// Of a step that the job went on from, only a sure failure can be one of the run's.
+    pub fn finish(self) -> Vec<Step> {
+        self.finish_with(Wanted::SureFailures)
+    }
+
+    /// `of_unknown` is what to look for in the steps whose outcome is unknown.
+    pub(super) fn finish_with(mut self, of_unknown: Wanted) -> Vec<Step> {
         self.is_command = false;
         self.end(OpenStep::new(None, 0), Outcome::Unknown, u64::MAX);
-        self.ended.finish(self.system.is_some_and(|system| system.stops_at_failure))
+        self.ended.finish(self.system.is_some_and(|system| system.stops_at_failure), of_unknown)
     }
 }
 

@@ -17,6 +17,13 @@ const ENDING_LINES: usize = 400;
 /// Only the last few crashes and errors can be what a step ended with.
 const MOST_ERRORS: usize = 4;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    AnyReason,
+    /// Failed tests, errors in the code and crashes. A step with none of them is read far sooner.
+    SureFailures,
+}
+
 pub struct Output {
     text: String,
     /// The number of the first line of `text`.
@@ -33,6 +40,7 @@ struct Found {
     evidence: Evidence,
     /// The lines up to this one belong to a failure that was already read.
     claimed: u64,
+    has_sure_failure: bool,
 }
 
 impl Output {
@@ -55,7 +63,7 @@ impl Output {
         if self.text.len() > BATCH_BYTES {
             let unread = self.line_start(self.text.len() - REACH_BYTES);
             let later = self.cues.split_off(self.cues.partition_point(|cue| cue.position < unread));
-            self.read();
+            self.read(Wanted::AnyReason);
             self.cues = later;
             self.forget(self.line_start(unread.saturating_sub(REACH_BYTES)));
         }
@@ -92,9 +100,16 @@ impl Output {
         [last].into_iter().chain(last.preceding()).find(|line| !line.is_blank())
     }
 
-    pub fn finish(mut self) -> Evidence {
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn finish(mut self, wanted: Wanted) -> Evidence {
         self.add_cues_of_ending();
-        self.read();
+        self.read(wanted);
+        if !self.found.has(wanted) {
+            return Evidence::default();
+        }
         let mut evidence = std::mem::take(&mut self.found.evidence);
         if let Some(end) = self.end() {
             evidence.last_error = general::last_error(end).map(|sighting| Candidate::new(&sighting));
@@ -119,7 +134,7 @@ impl Output {
     }
 
     /// Gives each line that has cues to their extractors.
-    fn read(&mut self) {
+    fn read(&mut self, wanted: Wanted) {
         let (text, mut cues) = (self.text.as_str(), &mut self.cues[..]);
         let (mut errors, mut error_lines) = (Vec::new(), Vec::new());
         let mut line = Line::at(text, 0, self.first_line);
@@ -140,6 +155,9 @@ impl Output {
                 }
                 None => {}
             }
+        }
+        if !self.found.has(wanted) {
+            return;
         }
         self.found.keep_last(&errors);
         if let Some(error) = error_lines.into_iter().rev().take(50).find_map(general::error_at) {
@@ -162,6 +180,10 @@ fn first_sighting<'a>(line: Line<'a>, cues: &[Cue]) -> Option<Sighting<'a>> {
 }
 
 impl Found {
+    fn has(&self, wanted: Wanted) -> bool {
+        wanted == Wanted::AnyReason || self.has_sure_failure
+    }
+
     /// Crashes and errors wait in `errors`, since a long log has many and few are kept.
     fn add<'a>(&mut self, sighting: Sighting<'a>, errors: &mut Vec<Sighting<'a>>) {
         // A harness's lines are read for the tool within, and Vitest's tests may share theirs.
@@ -170,6 +192,7 @@ impl Found {
         {
             self.claimed = sighting.last.number;
         }
+        self.has_sure_failure |= sighting.kind.is_sure();
         match sighting.kind {
             Kind::Passed if self.tests.is_empty() => {}
             Kind::Passed => self.tests.pass(&sighting),

@@ -1,7 +1,7 @@
 //! One step of a job, while it is read and afterwards.
 
 use super::candidate::{Candidate, Rows};
-use super::output::Output;
+use super::output::{Output, Wanted};
 use super::sighting::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,16 +32,16 @@ impl OpenStep {
         self.has_error && (!self.is_script || self.output.end().is_some_and(|last| last.is_annotated_error()))
     }
 
-    pub fn finish(self, outcome: Outcome, last_line: u64) -> Step {
-        let evidence = self.output.finish();
+    pub fn end(self, outcome: Outcome, last_line: u64) -> Step {
         Step {
             name: self.name,
             outcome,
             rows: self.first_line..=last_line,
             closing_rows: Vec::new(),
-            last_success: evidence.last_success,
-            is_cut_short: evidence.is_cut_short,
-            failures: evidence.rank(),
+            last_success: 0,
+            is_cut_short: false,
+            failures: Vec::new(),
+            unread: Some(self.output),
         }
     }
 }
@@ -58,9 +58,23 @@ pub struct Step {
     pub failures: Vec<Candidate>,
     /// Whether more tests failed than are listed.
     pub is_cut_short: bool,
+    /// Until this is read, the step has no failures.
+    unread: Option<Output>,
 }
 
 impl Step {
+    pub(super) fn unread_bytes(&self) -> usize {
+        self.unread.as_ref().map_or(0, Output::bytes)
+    }
+
+    /// Finds its failures, unless that has been done.
+    pub(super) fn read(&mut self, wanted: Wanted) {
+        let Some(output) = self.unread.take() else { return };
+        let evidence = output.finish(wanted);
+        (self.last_success, self.is_cut_short) = (evidence.last_success, evidence.is_cut_short);
+        self.failures = evidence.rank();
+    }
+
     /// The lines in which a cause's hit explains one of its failures.
     ///
     /// A test or a compile error is explained only from within. Any other failure may be the effect of what led

@@ -8,6 +8,7 @@ use super::fingerprint::{essence, says_nothing};
 use super::frames::{self, Frame};
 use super::job_log::JobLog;
 use super::line::Line;
+use super::output::Wanted;
 use super::role::{Role, most_telling, role};
 use super::sighting::{Kind, Sighting};
 use super::tools::{go, pytest};
@@ -45,7 +46,7 @@ pub fn of_test(name: &str, failure: &str, output: &str, is_wrapper: bool) -> Can
 fn likeliest(text: &str) -> Option<Candidate> {
     let mut log = JobLog::default();
     SHARED_FINDER.with_borrow_mut(|finder| log.push(finder, text, 1));
-    log.finish().into_iter().flat_map(|step| step.failures).next()
+    log.finish_with(Wanted::AnyReason).into_iter().flat_map(|step| step.failures).next()
 }
 
 /// Most runners start with the message. pytest and Python end with it, and Go logs it among other lines.
