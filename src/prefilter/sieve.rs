@@ -12,6 +12,8 @@ use super::sample::Sample;
 use super::slice::{Candidate, SLICE, Slice, set_bits};
 
 const WINDOW: usize = 6;
+/// Enough for a sieve that has only the literals that are too short to hash.
+const SHORT_WINDOW: usize = 4;
 const BUCKETS: usize = 8;
 const LANES: usize = 32;
 const STRETCHES: usize = SLICE / LANES;
@@ -28,13 +30,15 @@ pub fn is_fast() -> bool {
 
 pub struct Sieve<'a> {
     tables: Tables,
+    is_short: bool,
     /// Each literal with its tag, and where in it the window starts.
     buckets: [Vec<(&'a Literal, u32, usize)>; BUCKETS],
 }
 
 impl<'a> Sieve<'a> {
     pub fn new(mut literals: Vec<(&'a Literal, u32)>, sample: &Sample) -> Self {
-        let mut sieve = Self { tables: Tables::default(), buckets: Default::default() };
+        let is_short = literals.iter().all(|(literal, _)| literal.bytes.len() <= SHORT_WINDOW);
+        let mut sieve = Self { tables: Tables::default(), is_short, buckets: Default::default() };
         // A short literal lets any byte follow it, which should spoil as few buckets as possible.
         literals.sort_by_key(|(literal, _)| literal.bytes.len());
         for (place, &(literal, tag)) in literals.iter().enumerate() {
@@ -54,6 +58,7 @@ impl<'a> Sieve<'a> {
     /// Adds the candidates whose window starts in the slice.
     pub fn find(&self, slice: &Slice, found: &mut Vec<Candidate>) {
         let mut leads = [(0, 0); STRETCHES];
+        let sift = if self.is_short { sift::<SHORT_WINDOW> } else { sift::<WINDOW> };
         let count =
             sift(&self.tables, &slice.padded[..slice.length.next_multiple_of(LANES) + WINDOW], &mut leads);
         for &(start, mask) in &leads[..count] {
@@ -87,13 +92,14 @@ fn buckets_at(tables: &Tables, text: &[u8]) -> u8 {
 }
 
 /// Lists the stretches of 32 positions in which some bucket allows a window, and returns how many there are.
+/// The tables after the first `USED` must allow everything.
 #[multiversion(targets("x86_64+avx2"))]
-fn sift(tables: &Tables, text: &[u8], leads: &mut [Leads; STRETCHES]) -> usize {
+fn sift<const USED: usize>(tables: &Tables, text: &[u8], leads: &mut [Leads; STRETCHES]) -> usize {
     let (tables, mut count) = (*tables, 0);
     for start in (0..text.len().saturating_sub(LANES + WINDOW - 1)).step_by(LANES) {
         let Some(text) = text[start..].first_chunk() else { break };
         let mask = match_target! {
-            "x86_64+avx2" => mask_with_avx2(&tables, text),
+            "x86_64+avx2" => mask_with_avx2::<USED>(&tables, text),
             _ => portable_mask(&tables, text),
         };
         if mask != 0 {
@@ -111,11 +117,11 @@ fn portable_mask(tables: &Tables, text: &[u8; LANES + WINDOW]) -> u32 {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
-fn mask_with_avx2(tables: &Tables, text: &[u8; LANES + WINDOW]) -> u32 {
+fn mask_with_avx2<const USED: usize>(tables: &Tables, text: &[u8; LANES + WINDOW]) -> u32 {
     use std::arch::x86_64::*;
     let quarter = |bytes: &[u8], number: usize| i64::from_le_bytes(bytes.as_chunks().0[number]);
     let mut buckets = _mm256_set1_epi8(-1);
-    for (offset, table) in tables.iter().enumerate() {
+    for (offset, table) in tables[..USED].iter().enumerate() {
         let text = &text[offset..];
         let table = _mm256_broadcastsi128_si256(_mm_set_epi64x(quarter(table, 1), quarter(table, 0)));
         let bytes =
@@ -135,9 +141,14 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(100))]
         #[test]
-        fn the_vector_path_equals_the_portable_one(tables: Tables, text: [u8; LANES + WINDOW]) {
+        fn the_vector_path_equals_the_portable_one(mut tables: Tables, text: [u8; LANES + WINDOW], is_short: bool) {
             let mut leads = [(0, 0); STRETCHES];
-            sift(&tables, &text, &mut leads);
+            if is_short {
+                tables[SHORT_WINDOW..].fill([u8::MAX; 16]);
+                sift::<SHORT_WINDOW>(&tables, &text, &mut leads);
+            } else {
+                sift::<WINDOW>(&tables, &text, &mut leads);
+            }
             prop_assert_eq!(leads[0], (0, portable_mask(&tables, &text)));
         }
     }
