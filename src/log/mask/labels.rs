@@ -1,6 +1,7 @@
 //! Secrets that are known by the word before them: `DB_PASSWORD=…`, `"token": "…"`, `--api-key …`, `Bearer …`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::values::{
     LONGEST, is_generated, is_name, is_placeholder, is_reference, is_unlike_words, run, until,
@@ -46,6 +47,15 @@ const ENDINGS: [(Label, &[&str]); 6] = [
     (Label::Authorization, &["authorization"]),
     (Label::Cookie, &["cookie"]),
 ];
+static BY_LAST_LETTER: LazyLock<[Vec<(Label, &str)>; 26]> = LazyLock::new(|| {
+    let mut table = [const { Vec::new() }; 26];
+    for (label, endings) in ENDINGS {
+        for ending in endings {
+            table[usize::from(ending.as_bytes()[ending.len() - 1] - b'a')].push((label, *ending));
+        }
+    }
+    table
+});
 const HARMLESS_KEYS: [&str; 8] =
     ["cache", "public", "primary", "foreign", "object", "partition", "restore", "host"];
 
@@ -98,14 +108,12 @@ fn label_of(word: &str, before: &str) -> Option<Label> {
     if is_short_form || (before.ends_with(';') && word.eq_ignore_ascii_case("pwd")) {
         return Some(Label::Password);
     }
+    let backwards =
+        word.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
     let last = word.bytes().last().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
-    for (label, endings) in ENDINGS {
-        for ending in endings.iter().filter(|ending| ending.as_bytes()[ending.len() - 1] == last) {
-            let letters =
-                word.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-            if letters.take(ending.len()).eq(ending.bytes().rev()) {
-                return Some(label);
-            }
+    for (label, ending) in &BY_LAST_LETTER[usize::from(last - b'a')] {
+        if backwards.clone().take(ending.len()).eq(ending.bytes().rev()) {
+            return Some(*label);
         }
     }
     None

@@ -71,11 +71,14 @@ fn token_in(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     // In escaped text, `\nghp_…` is a line break and a token.
     let is_escaped = text[..word.start].ends_with('\\') && text[word.start..].starts_with(['n', 't']);
     let mut start = word.start + usize::from(is_escaped);
-    for part in text[start..word.end].split(['-', '.']).take(MOST_PARTS) {
+    for _ in 0..MOST_PARTS {
+        if !tokens::has_room(text, start) {
+            break;
+        }
         if let Some(token) = tokens::at(text, start) {
             return Some(token);
         }
-        start += part.len() + 1;
+        start += text[start..word.end].bytes().position(|byte| matches!(byte, b'-' | b'.'))? + 1;
     }
     None
 }

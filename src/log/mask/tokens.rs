@@ -79,12 +79,15 @@ static BY_FIRST_BYTE: LazyLock<[Vec<Shape>; 128]> = LazyLock::new(|| {
     table
 });
 
-/// The secret that starts at `start`, or a little after it.
+/// Whether the text goes on for long enough without a space.
+pub fn has_room(text: &str, start: usize) -> bool {
+    let first = text.as_bytes()[start..].first_chunk::<SHORTEST>();
+    first.is_some_and(|bytes| bytes.iter().all(|&byte| byte != b' '))
+}
+
+/// The secret that starts at `start`, or a little after it. There must be room for one.
 pub fn at(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = &text[start..];
-    if rest.as_bytes().get(..SHORTEST)?.contains(&b' ') {
-        return None;
-    }
     if let Some(link) = WEBHOOKS.iter().find(|link| rest.starts_with(**link)) {
         let length = run(&rest[link.len()..], "/_-@:").len();
         return (length >= 16).then(|| start + link.len()..start + link.len() + length);
