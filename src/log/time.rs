@@ -123,25 +123,29 @@ impl Cursor<'_> {
 
 /// The length of the RFC 3339 time, with its `T` and zone, at the start of `text`.
 pub fn rfc3339_length(text: &[u8]) -> Option<usize> {
-    let fits = |at: usize, shape: &[u8]| {
-        text.get(at..at + shape.len()).is_some_and(|part| {
-            part.iter()
-                .zip(shape)
-                .all(|(byte, shape)| if *shape == b'0' { byte.is_ascii_digit() } else { byte == shape })
-        })
-    };
-    if text.get(10) != Some(&b'T') || !fits(0, b"0000-00-00T00:00:00") {
+    if !fits(text, 0, b"0000-00-00T00:00") || !fits(text, 16, b":00") {
         return None;
     }
     let mut end = 19;
-    if fits(end, b".0") {
+    if fits(text, end, b".0") {
         end += 1 + text[end + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     }
     match text.get(end)? {
         b'Z' => Some(end + 1),
-        b'+' | b'-' if fits(end + 1, b"00:00") => Some(end + 6),
+        b'+' | b'-' if fits(text, end + 1, b"00:00") => Some(end + 6),
         _ => None,
     }
+}
+
+/// A `0` in the shape stands for any digit. With no branch for each byte, it compiles to a few vector instructions.
+#[inline(always)]
+fn fits<const LENGTH: usize>(text: &[u8], at: usize, shape: &[u8; LENGTH]) -> bool {
+    let Some(part) = text.get(at..).and_then(<[u8]>::first_chunk::<LENGTH>) else { return false };
+    let mut is_off = false;
+    for (byte, wanted) in part.iter().zip(shape) {
+        is_off |= byte.wrapping_sub(*wanted) > if *wanted == b'0' { 9 } else { 0 };
+    }
+    !is_off
 }
 
 /// A date with a time at the start of `text`. A missing zone is UTC.
