@@ -11,6 +11,7 @@ mod prefilter {
 #[path = "src/signature"]
 mod signature {
     pub mod analysis;
+    mod chain;
     mod literals;
     pub mod prepared;
     pub mod regex_tree;

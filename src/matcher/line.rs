@@ -17,7 +17,9 @@ const WINDOW_MARGIN: usize = 16;
 pub struct Line<'t> {
     /// Where it is stored in the block, with its prefix.
     pub bounds: Range<usize>,
-    bytes: &'t [u8],
+    block: &'t [u8],
+    /// Most lines are rejected as they are stored, before their prefix is looked for.
+    visible: OnceCell<Option<&'t [u8]>>,
     text: OnceCell<Cow<'t, str>>,
     lower_case: OnceCell<Vec<u8>>,
     /// For a window of a very long line: whether the line goes on before it, and after it.
@@ -25,7 +27,6 @@ pub struct Line<'t> {
     ends_cut: bool,
 }
 
-#[derive(Clone)]
 pub struct LiteralFinder<'a> {
     finder: Finder<'a>,
     is_folded: bool,
@@ -38,19 +39,26 @@ impl<'a> LiteralFinder<'a> {
 }
 
 impl<'t> Line<'t> {
-    /// `None` if the stored line carries only markers.
-    pub fn new(block: &'t Block, bounds: Range<usize>) -> Option<Self> {
+    pub fn new(block: &'t Block, bounds: Range<usize>) -> Self {
         let (starts_cut, ends_cut) = (block.repeated > 0, block.unfinished);
-        let bytes = if starts_cut {
-            &block.text()[bounds.clone()]
-        } else {
-            line::visible(block.text(), bounds.clone())?
-        };
-        Some(Self { bounds, bytes, text: OnceCell::new(), lower_case: OnceCell::new(), starts_cut, ends_cut })
+        let (visible, text, lower_case) = Default::default();
+        Self { bounds, block: block.text(), visible, text, lower_case, starts_cut, ends_cut }
+    }
+
+    fn stored(&self) -> &'t [u8] {
+        &self.block[self.bounds.clone()]
+    }
+
+    /// `None` if the stored line carries only markers.
+    fn visible(&self) -> Option<&'t [u8]> {
+        if self.starts_cut {
+            return Some(self.stored());
+        }
+        *self.visible.get_or_init(|| line::visible(self.block, self.bounds.clone()))
     }
 
     pub fn text(&self) -> &str {
-        self.text.get_or_init(|| encoding::repair(self.bytes))
+        self.text.get_or_init(|| encoding::repair(self.visible().unwrap_or_default()))
     }
 
     fn searched(&self) -> Range<usize> {
@@ -65,29 +73,49 @@ impl<'t> Line<'t> {
     }
 
     pub fn matches(&self, pattern: &Pattern) -> bool {
-        pattern.is_match_in(self.text(), self.searched())
+        self.visible().is_some() && pattern.is_match_in(self.text(), self.searched())
     }
 
     pub fn find(&self, pattern: &Pattern) -> Option<Match> {
         pattern.find_in(self.text(), self.searched())
     }
 
+    /// Its prefix counts too.
     pub fn holds(&self, literal: &LiteralFinder) -> bool {
-        let bytes = if literal.is_folded {
-            self.lower_case.get_or_init(|| self.bytes.to_ascii_lowercase())
-        } else {
-            self.bytes
-        };
-        literal.finder.find(bytes).is_some()
+        literal.finder.find(self.stored_for(literal)).is_some()
+    }
+
+    pub fn holds_in_order(&self, literals: &[LiteralFinder]) -> bool {
+        let Some(mut rest) = self.visible_range() else { return false };
+        for literal in literals {
+            let Some(at) = literal.finder.find(&self.stored_for(literal)[rest.clone()]) else { return false };
+            rest.start += at + literal.finder.needle().len();
+        }
+        true
     }
 
     /// Whether a literal that was found at `position` of the block surely lies in this line, and not in its prefix.
-    pub fn includes(&self, block: &[u8], position: usize) -> bool {
-        let reaches_stored_end =
-            self.bytes.as_ptr_range().end == block[self.bounds.clone()].as_ptr_range().end;
-        reaches_stored_end
-            && !self.starts_cut
-            && !self.ends_cut
-            && position + self.bytes.len() >= self.bounds.end
+    pub fn includes(&self, position: usize) -> bool {
+        let Some(visible) = self.visible_range().filter(|_| !self.is_cut()) else { return false };
+        visible.end == self.bounds.len() && position >= self.bounds.start + visible.start
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.starts_cut || self.ends_cut
+    }
+
+    fn stored_for(&self, literal: &LiteralFinder) -> &[u8] {
+        if literal.is_folded {
+            self.lower_case.get_or_init(|| self.stored().to_ascii_lowercase())
+        } else {
+            self.stored()
+        }
+    }
+
+    /// Within the stored line.
+    fn visible_range(&self) -> Option<Range<usize>> {
+        let visible = self.visible()?;
+        let start = visible.as_ptr().addr() - self.stored().as_ptr().addr();
+        Some(start..start + visible.len())
     }
 }

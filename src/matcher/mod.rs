@@ -4,6 +4,7 @@
 //! literals of all patterns at once (`prefilter`), confirms the few lines that have one (`search`) and
 //! tallies the hits. When the input ends, `join` decides each signature.
 
+mod checks;
 mod hit;
 mod join;
 mod line;

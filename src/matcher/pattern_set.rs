@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::prefilter::{Plan, Prefilter, Sample};
-use crate::signature::{Alternative, Factor, Pattern};
+use crate::signature::{Alternative, Factor, Literal, Pattern};
 
 /// Numbers one alternative of one pattern: `disk is full|out of stock` has two. The prefilter's tags are these.
 pub type RouteId = u32;
@@ -60,6 +60,11 @@ impl PatternSet {
     pub fn alternative(&self, route: RouteId) -> &Alternative {
         let Route { pattern, alternative } = self.routes[route as usize];
         &self.patterns[pattern as usize].required[alternative as usize]
+    }
+
+    pub fn chain(&self, route: RouteId) -> Option<&[Literal]> {
+        let Route { pattern, alternative } = self.routes[route as usize];
+        self.patterns[pattern as usize].chain(alternative as usize).map(Vec::as_slice)
     }
 
     pub fn cost(&self, factor: &Factor, sample: &Sample) -> u64 {

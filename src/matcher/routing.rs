@@ -1,7 +1,8 @@
 //! Which branches of which clauses each line, test and object is offered to.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::needs::{Needs, uses_attribute};
 use super::objects::WordFilter;

@@ -3,23 +3,30 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::line::{Line, LiteralFinder};
+use super::checks::Checks;
+use super::line::Line;
 use super::pattern_set::{PatternSet, RouteId};
 use crate::input::Block;
 use crate::log::line;
 use crate::prefilter::{Candidate, Prefilter, SLICE, Sample};
-use crate::signature::{Factor, Pattern};
+use crate::signature::Pattern;
 
 /// Less input than this is scanned sooner than it is learnt from.
 const WORTH_LEARNING: u64 = 48 << 10;
-const SAMPLE_PIECE: usize = 512;
+const SAMPLE_PIECE: usize = 128;
 /// Building the prefilter takes about as long as scanning this many bytes for each route.
-const REBUILD_BYTES: u64 = 200;
+const REBUILD_BYTES: u64 = 1000;
 /// After this many lines, a regex is worth compiling again for speed.
 const HEAVY_USE: u32 = 300;
 
-/// The factors of a route that are checked before its regex runs, with a finder for each literal.
-type Checks<'a> = Box<[Vec<LiteralFinder<'a>>]>;
+/// What trying a route needs, in one place: a route is met so seldom that each look-up waits for the memory.
+struct Route<'a> {
+    pattern: u32,
+    is_plain: bool,
+    is_queued: bool,
+    /// Built when it is first tried.
+    checks: Option<Checks<'a>>,
+}
 
 pub struct Searcher<'a> {
     set: &'a PatternSet,
@@ -30,15 +37,19 @@ pub struct Searcher<'a> {
     candidates: Vec<Candidate>,
     /// The routes to try on the current line, each with where its literal was found.
     queue: Vec<Candidate>,
-    /// For each route.
-    is_queued: Vec<bool>,
-    /// For each route, built when it is first tried.
-    checks: Vec<Option<Checks<'a>>>,
+    routes: Vec<Route<'a>>,
     /// For each pattern, how often its regex has run, and this thread's own copy of a heavily used one.
     uses: Vec<(u32, Option<Box<Pattern>>)>,
     matched: Vec<usize>,
     /// For each pattern, how many lines it was tried on and for how long. Empty unless profiling.
     pub costs: Vec<(u64, Duration)>,
+}
+
+impl Route<'_> {
+    fn new(set: &PatternSet, route: RouteId) -> Self {
+        let id = set.pattern_id(route);
+        Self { pattern: id as u32, is_plain: set.pattern(id).is_plain(), is_queued: false, checks: None }
+    }
 }
 
 impl<'a> Searcher<'a> {
@@ -51,8 +62,7 @@ impl<'a> Searcher<'a> {
             relearn_at: WORTH_LEARNING,
             candidates: Vec::new(),
             queue: Vec::new(),
-            is_queued: vec![false; set.route_count()],
-            checks: vec![None; set.route_count()],
+            routes: (0..set.route_count() as RouteId).map(|route| Route::new(set, route)).collect(),
             uses: std::iter::repeat_with(|| (0, None)).take(set.pattern_count()).collect(),
             matched: Vec::new(),
             costs: vec![(0, Duration::ZERO); if profile { set.pattern_count() } else { 0 }],
@@ -80,8 +90,7 @@ impl<'a> Searcher<'a> {
                 if is_on_next_line && let Some(finished) = current.replace(line::around(text, position)) {
                     self.try_queue(block, finished, &mut on_match);
                 }
-                if !self.is_queued[route as usize] {
-                    self.is_queued[route as usize] = true;
+                if !std::mem::replace(&mut self.routes[route as usize].is_queued, true) {
                     self.queue.push((position, route));
                 }
             }
@@ -95,16 +104,16 @@ impl<'a> Searcher<'a> {
 
     /// Samples ever more thinly, and has the prefilter rebuilt each time the input has grown eightfold.
     ///
-    /// A small catalog takes a piece every 2 KiB at first, every 32 KiB once it has seen 1 MiB, and every MiB from
-    /// about 24 MiB on. So each doubling of the input adds about as much to the sample.
+    /// A small catalog takes a piece every 512 bytes at first, every 8 KiB once it has seen 1 MiB, and every 256 KiB
+    /// from about 24 MiB on. So each doubling of the input adds about as much to the sample.
     fn learn(&mut self, text: &[u8]) {
         let before = self.bytes_seen;
         self.bytes_seen += text.len() as u64;
         if self.bytes_seen >= WORTH_LEARNING {
             // Few literals have little to gain from a large sample.
-            let pieces_per_doubling = (self.set.route_count() as u64 / 4).clamp(48, 512);
+            let pieces_per_doubling = (self.set.route_count() as u64).clamp(192, 2048);
             let spacing =
-                (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 1 << 20).next_power_of_two();
+                (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 256 << 10).next_power_of_two();
             let first = (before.next_multiple_of(spacing) - before) as usize;
             for start in (first..text.len()).step_by(spacing as usize) {
                 self.sample.add(&text[start..text.len().min(start + SAMPLE_PIECE)]);
@@ -129,12 +138,15 @@ impl<'a> Searcher<'a> {
         self.matched.clear();
         for index in 0..self.queue.len() {
             let (position, route) = self.queue[index];
-            self.is_queued[route as usize] = false;
-            let id = self.set.pattern_id(route);
-            let Some(line) = line.as_ref().filter(|_| self.matched.last() != Some(&id)) else { continue };
+            let own = &mut self.routes[route as usize];
+            own.is_queued = false;
+            let id = own.pattern as usize;
+            if self.matched.last() == Some(&id) {
+                continue;
+            }
             let started = (!self.costs.is_empty()).then(Instant::now);
-            let is_sure = self.set.pattern(id).is_plain() && line.includes(block.text(), position);
-            if is_sure || (self.has_factors(line, route) && line.matches(self.pattern_to_run(id))) {
+            let is_sure = own.is_plain && line.includes(position);
+            if is_sure || self.matches(&line, route, id) {
                 self.matched.push(id);
             }
             if let Some(started) = started {
@@ -143,9 +155,15 @@ impl<'a> Searcher<'a> {
             }
         }
         self.queue.clear();
-        if let Some(line) = line.filter(|_| !self.matched.is_empty()) {
+        if !self.matched.is_empty() {
             on_match(&line, &self.matched);
         }
+    }
+
+    fn matches(&mut self, line: &Line, route: RouteId, id: usize) -> bool {
+        let checks = &mut self.routes[route as usize].checks;
+        let decided = checks.get_or_insert_with(|| Checks::new(self.set, route, &self.sample)).decide(line);
+        decided.unwrap_or_else(|| line.matches(self.pattern_to_run(id)))
     }
 
     fn pattern_to_run(&mut self, id: usize) -> &Pattern {
@@ -156,29 +174,4 @@ impl<'a> Searcher<'a> {
         }
         own_copy.as_deref().unwrap_or(self.set.pattern(id))
     }
-
-    /// Looking for a route's other literals rejects most lines, and spares compiling its regex.
-    #[inline]
-    fn has_factors(&mut self, line: &Line, route: RouteId) -> bool {
-        let checks =
-            self.checks[route as usize].get_or_insert_with(|| checks_of(self.set, route, &self.sample));
-        checks.iter().all(|factor| factor.iter().any(|literal| line.holds(literal)))
-    }
-}
-
-/// The rarest factor comes last, since it is probably the one that the prefilter has found.
-fn checks_of<'a>(set: &'a PatternSet, route: RouteId, sample: &Sample) -> Checks<'a> {
-    let all = set.alternative(route);
-    let mut factors: Vec<&Factor> =
-        all.iter().filter(|factor| all.len() > 1 && is_worth_checking(factor)).collect();
-    factors.sort_by_cached_key(|factor| set.cost(factor, sample));
-    if !factors.is_empty() {
-        factors.rotate_left(1);
-    }
-    factors.iter().map(|factor| factor.iter().map(LiteralFinder::new).collect()).collect()
-}
-
-/// The regex is quicker than many searches, or than one that nearly always succeeds.
-fn is_worth_checking(factor: &Factor) -> bool {
-    factor.len() <= 8 && factor.iter().all(|literal| literal.bytes.len() > 1)
 }

@@ -4,7 +4,7 @@ use super::gram::hash;
 
 const CELLS: usize = 1 << 17;
 /// Old counts fade at this size, so that the sample follows the input.
-const FADE_AT: usize = 1 << 20;
+const FADE_AT: usize = 512 << 10;
 
 /// Approximate counts of the grams of each width in use.
 pub struct Sample {
@@ -27,7 +27,8 @@ impl Sample {
         for (width, counts) in &mut self.counts {
             counts.resize(CELLS, 0);
             if fade {
-                counts.iter_mut().for_each(|count| *count /= 2);
+                // Rounded up, since a gram that was seen once is a worse choice than one that never was.
+                counts.iter_mut().for_each(|count| *count -= *count / 2);
             }
             for window in text.array_windows::<8>() {
                 let count = &mut counts[cell(hash(window, *width))];

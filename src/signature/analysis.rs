@@ -3,6 +3,7 @@
 use regex_syntax::hir::Hir;
 use serde::{Deserialize, Serialize};
 
+use super::chain::{self, Chain};
 use super::literals::{self, Alternative};
 use super::regex_tree;
 
@@ -11,6 +12,8 @@ pub struct Analysis {
     /// The names of its groups.
     pub captures: Vec<String>,
     pub required: Vec<Alternative>,
+    /// For each of those.
+    pub chains: Vec<Option<Chain>>,
     /// Roughly the size of its automaton.
     pub states: u64,
 }
@@ -19,6 +22,7 @@ impl Analysis {
     pub fn of(regex: &Hir) -> Self {
         let mut captures = Vec::new();
         let states = regex_tree::states(regex, &mut captures);
-        Self { captures, required: literals::required(regex), states }
+        let chains = literals::alternatives(regex).into_iter().map(chain::of).collect();
+        Self { captures, required: literals::required(regex), chains, states }
     }
 }

@@ -1,9 +1,11 @@
 //! A set of signatures from the binary, from files and from text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
+
+use foldhash::HashMap;
 
 use super::prepared::Prepared;
 use super::{Code, Diagnostic, Severity, Signature, SourceFile, parse};

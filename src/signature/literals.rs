@@ -23,18 +23,25 @@ pub type Factor = Vec<Literal>;
 /// One way to match: a line must satisfy every factor. With no factors, any line may match.
 pub type Alternative = Vec<Factor>;
 
-pub fn required(hir: &Hir) -> Vec<Alternative> {
+/// The branches of a regex's outermost `|`.
+pub fn alternatives(hir: &Hir) -> Vec<&Hir> {
     match hir.kind() {
-        HirKind::Capture(group) => required(&group.sub),
-        HirKind::Alternation(branches) => branches.iter().flat_map(required).collect(),
-        _ => {
-            let mut all = factors(hir, 1);
-            if all.first().is_none_or(|best| shortest(best) < LONG_ENOUGH) {
-                all = factors(hir, MOST_SPELLINGS);
-            }
-            vec![all]
-        }
+        HirKind::Capture(group) => alternatives(&group.sub),
+        HirKind::Alternation(branches) => branches.iter().flat_map(alternatives).collect(),
+        _ => vec![hir],
     }
+}
+
+pub fn required(hir: &Hir) -> Vec<Alternative> {
+    alternatives(hir).into_iter().map(best_factors).collect()
+}
+
+fn best_factors(alternative: &Hir) -> Alternative {
+    let all = factors(alternative, 1);
+    if all.first().is_some_and(|best| shortest(best) >= LONG_ENOUGH) {
+        return all;
+    }
+    factors(alternative, MOST_SPELLINGS)
 }
 
 /// Shortens the literals so that they are also found where a JSON string holds the text.
@@ -155,7 +162,7 @@ fn append(starts: &mut Factor, endings: &Factor) {
 }
 
 /// Every string that `hir` can match, if there are at most `most` of them.
-fn exact(hir: &Hir, most: usize) -> Option<Factor> {
+pub fn exact(hir: &Hir, most: usize) -> Option<Factor> {
     let all = match hir.kind() {
         HirKind::Empty | HirKind::Look(_) => vec![Literal::default()],
         HirKind::Literal(text) => vec![Literal { bytes: text.0.to_vec(), folded: false }],

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod catalog;
+mod chain;
 mod clause;
 mod code;
 mod condition;

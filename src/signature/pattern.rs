@@ -8,6 +8,7 @@ use regex_automata::{Anchored, Input, meta};
 use regex_syntax::hir::Hir;
 
 use super::analysis::Analysis;
+use super::chain::Chain;
 use super::literals::{self, Alternative, Literal};
 use super::regex_tree::{self, PatternError};
 use crate::log::{carrier, structured};
@@ -45,6 +46,7 @@ pub struct Pattern {
     pub captures: Vec<Arc<str>>,
     /// A line can match only if it satisfies one of these.
     pub required: Vec<Alternative>,
+    chains: Vec<Option<Chain>>,
     /// Roughly the size of its automaton; zero for plain text.
     pub states: u64,
     compiled: OnceLock<Option<meta::Regex>>,
@@ -68,6 +70,7 @@ impl Pattern {
             syntax: Syntax::Text,
             captures: Vec::new(),
             required,
+            chains: Vec::new(),
             states: 0,
             compiled: None.into(),
         })
@@ -97,7 +100,7 @@ impl Pattern {
     }
 
     pub(super) fn analysed(source: &str, syntax: Syntax, ignore_case: bool, analysis: Analysis) -> Self {
-        let Analysis { captures, mut required, states } = analysis;
+        let Analysis { captures, mut required, chains, states } = analysis;
         if syntax == Syntax::Message {
             required.iter_mut().for_each(literals::allow_json_escapes);
         }
@@ -108,6 +111,7 @@ impl Pattern {
             syntax,
             captures,
             required,
+            chains,
             states,
             compiled: OnceLock::new(),
         }
@@ -122,6 +126,11 @@ impl Pattern {
         self.syntax == Syntax::Text && matches!(self.compiled.get(), Some(None))
     }
 
+    /// The chain of the alternative with this number, if it is one.
+    pub fn chain(&self, alternative: usize) -> Option<&Chain> {
+        self.chains.get(alternative)?.as_ref().filter(|_| self.syntax != Syntax::Message)
+    }
+
     fn engine(&self) -> Option<&meta::Regex> {
         self.compiled.get_or_init(|| self.compile(false)).as_ref()
     }
@@ -130,7 +139,14 @@ impl Pattern {
     pub fn for_heavy_use(&self) -> Option<Self> {
         let compiled = Some(self.compile(true)?).into();
         let (source, captures) = (self.source.clone(), self.captures.clone());
-        Some(Self { source, captures, required: self.required.clone(), compiled, ..*self })
+        Some(Self {
+            source,
+            captures,
+            required: self.required.clone(),
+            chains: self.chains.clone(),
+            compiled,
+            ..*self
+        })
     }
 
     fn compile(&self, skips_ahead: bool) -> Option<meta::Regex> {

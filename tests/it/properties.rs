@@ -33,7 +33,8 @@ fn regex() -> impl Strategy<Value = String> {
             1 => (inner, select(&["?", "*", "+", "{2}", "{1,3}"][..])).prop_map(|(part, repeat)| format!("({part}){repeat}")),
         ]
     });
-    (select(&["", "", "^", "(?i)"][..]), tree, select(&["", "", "$"][..]))
+    let chain = prop::collection::vec(select(&WORDS[..]), 1..4).prop_map(|words| words.join(".*"));
+    (select(&["", "", "^", "(?i)"][..]), prop_oneof![3 => tree, 1 => chain], select(&["", "", "$"][..]))
         .prop_map(|(start, tree, end)| format!("{start}{tree}{end}"))
 }
 
