@@ -36,3 +36,12 @@ pub use step::{Outcome, Step};
 pub use stored::add_to_old_report;
 pub use test_names::TestName;
 pub use texts::{error_lines, frames, is_wrap_up, of_line, of_test};
+
+/// Compiles the regexes that every failed log needs. That is much of a short scan, and a spare thread can do it early.
+#[cfg(feature = "cli")]
+pub fn warm_up() {
+    // No rule takes this line, so all are tried.
+    let text = "words: of no note";
+    role::role(line::Line::first_of(text));
+    essence(text);
+}

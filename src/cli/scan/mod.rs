@@ -163,6 +163,10 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     args.check()?;
     let started = Instant::now();
     let options = Options { profile: args.stats, ..args.reading.options(&args.common) };
+    if options.threads > 1 {
+        // If the system refuses a thread, the scan does that work itself.
+        let _ = std::thread::Builder::new().spawn(crate::failure::warm_up);
+    }
     let request = args.history.request(args.limit);
     let engine = match args.server.client(args.common.names_db(), args.reading.timeout)? {
         Some(server) => Engine::with_server(server, &args.common, options.clone(), request)?,
