@@ -56,17 +56,18 @@ fn summary(job: &JobEntry) -> String {
 
 /// The first failures, each with what the history knows and its cause or likely bug.
 fn findings(report: &Report) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (mut lines, mut untold) = (Vec::new(), report.failures.len());
     for item in sections(report).into_iter().flat_map(|section| section.items) {
         match item {
             Item::Failure(numbered) if numbered.is_in_full() => {
-                lines.push(failure_lines(numbered).join("\n  - "))
+                lines.push(failure_lines(numbered).join("\n  - "));
+                untold -= 1 + numbered.alike().count();
             }
             _ => {}
         }
     }
-    if report.failures.len() > lines.len() {
-        lines.push(format!("and {}", counted(report.failures.len() - lines.len(), "more failure")));
+    if untold > 0 {
+        lines.push(format!("and {}", counted(untold, "more failure")));
     }
     for bug in report.matched(Kind::Cause).flat_map(|cause| &cause.bugs).take(MOST_BUGS) {
         lines.push(format!("Bug: {} {}", link(&bug.id, bug.url.as_ref()), prose(&bug_state(bug))));

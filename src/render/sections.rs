@@ -140,11 +140,16 @@ impl<'a> Numbered<'a> {
         details.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
     }
 
-    /// The failures that it stands for, such as `57 more tests: a, b, c, …`.
+    /// The later failures that it stands for.
+    pub fn alike(self) -> impl Iterator<Item = &'a Failure> {
+        let later = if self.folds { &self.report.failures[self.number..] } else { &[] };
+        later.iter().filter(move |other| likeness(other) == likeness(self.failure))
+    }
+
+    /// Such as `57 more tests: a, b, c, …`.
     fn others(self) -> Option<String> {
-        let later = self.report.failures.get(self.number..).filter(|_| self.folds)?;
         let mut names = Vec::new();
-        for other in later.iter().filter(|other| likeness(other) == likeness(self.failure)) {
+        for other in self.alike() {
             names.push(other.test.as_deref().unwrap_or(&other.file));
         }
         let noun = if self.failure.test.is_some() { "more test" } else { "more failure" };

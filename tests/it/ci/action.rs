@@ -53,6 +53,16 @@ impl Step {
 }
 
 #[test]
+fn a_job_s_summary_counts_each_failure_once() {
+    let test = |name| format!("--- FAIL: Test{name} (0.00s)\n    a_test.go:4: the ledger is locked\n");
+    let github = GitHub::start(&[("unit", "failure", &["A", "B", "C"].map(test).concat())]);
+    Step::run(&github, "scan", &[]);
+    let comment = github.only_comment();
+    assert_has(&comment, "2 more tests");
+    assert!(!comment.contains("more failures"), "{comment}");
+}
+
+#[test]
 fn a_fork_s_run_is_commented_on_and_its_flake_rerun() {
     let hostile = format!("{BROKEN}::set-output name=verdict::passed\n");
     let github = GitHub::start(&[("web ##[error]x", "failure", FLAKE), ("build", "failure", &hostile)]);
