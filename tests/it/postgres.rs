@@ -1,11 +1,12 @@
 //! The store on PostgreSQL. Each test starts a server of its own, and is skipped if none is installed.
 
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::support::postgres::{Cluster, PASSWORD, VARIABLE, connect, new_database};
-use crate::support::served::Served;
+use crate::support::served::{Answer, Served};
 use crate::support::{Sandbox, assert_has, project};
 
 const FAILED: &str = "fatal: the ledger lost its epoch fence\n";
@@ -84,6 +85,36 @@ fn two_servers_share_a_database_and_outlive_its_restart() {
     cluster.start_with("");
     for server in [one, other] {
         assert_eq!(server.get("/api/v1/runs").json(200)["total"], 1);
+    }
+}
+
+#[test]
+fn a_slow_query_blocks_no_other_request() {
+    let Some(cluster) = Cluster::start() else { return };
+    let address = new_database(&cluster.address());
+    let mut sandbox = Sandbox::with_database(&address);
+    sandbox.env.push(("BUGSIG_LOCK_TIMEOUT", "5m".into()));
+    sandbox.write("log", FAILED).ok(&["scan", "log", "--record"]);
+    sandbox.write("bugs.jsonl", BUG).ok(&["bugs", "import", "bugs.jsonl"]);
+    let served = Served::start(&sandbox, &[]);
+
+    let mut database = connect(&address);
+    database.batch_execute("BEGIN; LOCK run_reports IN ACCESS EXCLUSIVE MODE").unwrap();
+    let slow = [(); 4].map(|()| served.open("GET /api/v1/runs/1", &[]));
+    let mut waiting = || {
+        database.query_one("SELECT count(*) FROM pg_locks WHERE NOT granted", &[]).unwrap().get::<_, i64>(0)
+    };
+    assert!((0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        waiting() == 4
+    }));
+    assert_eq!(served.get("/api/v1/search?q=frobnicator").json(200)["bugs"][0]["id"], "A-1");
+    assert_eq!(served.get("/api/v1/runs").json(200)["total"], 1);
+    assert_eq!(waiting(), 4);
+
+    database.batch_execute("ROLLBACK").unwrap();
+    for request in slow {
+        assert_eq!(Answer::read(request).status, 200);
     }
 }
 
