@@ -95,9 +95,9 @@ class Bench:
             row(name, *speeds[:2], f"`{tool}`", speeds[2], f"{ours.cpu / theirs.cpu:.2f}x the time")
 
     def built_in(self, small: Path, unpacked: Path | None) -> None:
-        def rivals(path: Path, *threads: str) -> list[Callable[[], Usage]]:
+        def rivals(path: Path, *options: str) -> list[Callable[[], Usage]]:
             ripgrep = partial(run, "rg", "-j1", "-uuu", "-c", LITERAL, path, ok=(0, 1))
-            return [partial(run, self.binary, "scan", path, "--format=json", *threads), ripgrep]
+            return [partial(run, self.binary, "scan", path, "--format=json", *options), ripgrep]
 
         def show(name: str, ours: float, theirs: float) -> None:
             row(name, f"{ours * 1e3:.1f} ms", f"{theirs * 1e3:.1f} ms", f"{ours / theirs:.1f}x")
@@ -109,9 +109,10 @@ class Bench:
             require(ours.json()["run"]["files"], f"bugsig read nothing in {unpacked}")
             name = f"a run of {size(files) / 1e6:,.0f} MB in {len(files):,} files, one thread, CPU time"
             show(name, ours.cpu, theirs.cpu)
-        ours, theirs = race(7 * self.repeats, *rivals(small))
-        require(read(ours) == size([small]), "bugsig did not read all of the small log")
-        show(f"a log of {size([small]) / 1e6:.1f} MB, wall time", ours.wall, theirs.wall)
+        for name, options in ("with its failures", []), ("matching only", ["--fact=result=passed"]):
+            ours, theirs = race(7 * self.repeats, *rivals(small, *options))
+            require(read(ours) == size([small]), "bugsig did not read all of the small log")
+            show(f"a log of {size([small]) / 1e6:.1f} MB, {name}, wall time", ours.wall, theirs.wall)
 
 
 def read(scan: Usage) -> int:

@@ -53,7 +53,12 @@ impl<'a> Cause<'a> {
     }
 
     /// `result` is whether the run passed, if that is known.
-    pub fn decide_recovery(&mut self, logs: &HashMap<StreamId, &Log>, failures: &[Listed], has_passed: Option<bool>) {
+    pub fn decide_recovery(
+        &mut self,
+        logs: &HashMap<StreamId, &Log>,
+        failures: &[Listed],
+        has_passed: Option<bool>,
+    ) {
         let is_behind = |&(stream, row): &(StreamId, u64)| {
             logs.get(&stream).is_some_and(|log| {
                 has_passed == Some(true) || got_past(log, row, failures, has_passed == Some(false))
