@@ -53,13 +53,16 @@ fn words_of_regex(alternative: &Alternative) -> Vec<String> {
 
 /// Whether an escape may hide part of a word: `\u0041`, `\x41`, or a backslash that folds a line.
 pub fn may_hide_words(text: &[u8]) -> bool {
-    memchr::memchr_iter(b'\\', text).any(|at| {
-        matches!(
-            text[at + 1..],
-            [b'\n' | b'\r' | b'x', ..]
-                | [b'u', b'0', b'0', b'4'..=b'7', ..]
-                | [b'u', b'0', b'0', b'2', b'd' | b'D', ..]
-        )
+    memchr::memchr_iter(b'\\', text).any(|at| match &text[at + 1..] {
+        // Scripts continue a line after a space, and Kubernetes folds one before an escaped space.
+        [b'\n' | b'\r', next @ ..] => {
+            !text[..at].ends_with(b" ") && !next.trim_ascii_start().starts_with(b"\\ ")
+        }
+        [b'x', ..]
+        | [b'U', b'0', ..]
+        | [b'u', b'0', b'0', b'4'..=b'7', ..]
+        | [b'u', b'0', b'0', b'2', b'd' | b'D', ..] => true,
+        _ => false,
     })
 }
 
@@ -78,4 +81,30 @@ pub fn describe_match(form: &ObjectForm, object: &Object) -> Option<(String, Mat
         }
     }
     Some((text, found))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::text::yaml;
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+        #[test]
+        fn a_value_s_words_are_written_as_they_are_unless_they_may_be_hidden(
+            quoted in r#"(ab|c| |\n |\\\n |\\\r\n |\\ |\\x61|\\u0061|\\U00000061){1,7}"#,
+        ) {
+            let text = format!("\"{quoted}\"");
+            let value = yaml::parse(&text, 0..text.len()).unwrap().unwrap();
+            let mut words = words(value.text().unwrap().as_bytes());
+            prop_assert!(may_hide_words(text.as_bytes()) || words.all(|word| text.contains(&word)));
+        }
+    }
+
+    #[test]
+    fn a_fold_between_words_hides_none() {
+        assert!(!may_hide_words(b"exec etcd \\\n  --quiet") && !may_hide_words(b"\"no\\\n  \\ route\""));
+    }
 }
