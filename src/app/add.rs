@@ -11,6 +11,9 @@ use crate::model::kept::KeptText;
 use crate::store::Store;
 use crate::{Catalog, Error, Options, Report, Triage};
 
+/// So many at once are an import.
+const MANY_RUNS: u64 = 10_000;
+
 pub struct Adding<'a> {
     store: &'a Store,
     folder: Option<&'a Path>,
@@ -28,7 +31,7 @@ impl App {
         feed: impl FnOnce(&mut Adding) -> Result<(), Error>,
     ) -> Result<Recorded, Error> {
         let store = self.create_store()?;
-        store.atomically(|| {
+        let recorded = store.atomically(|| {
             let mut catalog = Catalog::new();
             TeamSignatures::in_store(&store)?.apply_to(&mut catalog);
             let mut adding = Adding {
@@ -40,7 +43,11 @@ impl App {
             };
             feed(&mut adding)?;
             Ok(adding.recorded)
-        })
+        })?;
+        if recorded.added >= MANY_RUNS {
+            store.finish_import();
+        }
+        Ok(recorded)
     }
 }
 

@@ -53,6 +53,11 @@ pub trait Connection: Send {
 
     /// Makes the room of removed rows usable again. It cannot be part of a transaction.
     fn release_space(&self) -> Result<(), Fault>;
+
+    /// Has the planner learn of many new rows. It cannot be part of a transaction.
+    fn update_statistics(&self) -> Result<(), Fault> {
+        Ok(())
+    }
 }
 
 /// For a process that has clients waiting, and had better tell them of a lock than sit it out.

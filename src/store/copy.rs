@@ -29,7 +29,7 @@ impl Store {
     /// Copies it as of one moment, in one transaction. `target` must be empty. `on_rows` is told of progress.
     pub fn copy_to(&self, target: &Store, on_rows: &dyn Fn(usize)) -> Result<Copied, Error> {
         let tables = tables()?;
-        self.snapshot(|| {
+        let copied = self.snapshot(|| {
             target.atomically(|| {
                 target.check_empty(&tables)?;
                 target.execute(&format!("DELETE FROM {NEVER_EMPTY}"), params![])?;
@@ -44,7 +44,9 @@ impl Store {
                 let (runs, bugs, signatures) = (count("runs")?, count("bugs")?, count("signatures")?);
                 Ok(Copied { schema: REPORT_SCHEMA, runs, bugs, signatures })
             })
-        })
+        })?;
+        target.finish_import();
+        Ok(copied)
     }
 
     fn check_empty(&self, tables: &[String]) -> Result<(), Error> {

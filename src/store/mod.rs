@@ -89,6 +89,12 @@ impl Store {
         self.explained(self.connection.release_space())
     }
 
+    /// After many runs were stored at once. Until PostgreSQL gets round to this itself, pages take twice as long.
+    pub fn finish_import(&self) {
+        // The runs are stored, and a failure here costs only that time.
+        let _ = self.connection.update_statistics();
+    }
+
     /// Inside another transaction, `body` is part of that one.
     fn transact<T>(&self, begin: Step, body: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         if self.is_in_transaction.replace(true) {

@@ -36,6 +36,8 @@ fn a_copy_there_and_back_is_whole() {
     sandbox.ok(&["history", "label", unknown["clusters"][0]["fingerprint"].as_str().unwrap(), "--id=lock"]);
 
     assert_has(&sandbox.ok(&["db", "copy", "db", &address]), "Copied 3 runs, 1 bug and 1 signature");
+    let planned_for = "SELECT reltuples FROM pg_class WHERE relname = 'runs'";
+    assert_eq!(connect(&address).query_one(planned_for, &[]).unwrap().get::<_, f32>(0), 3.0);
     sandbox.ok(&["db", "copy", &address, "back"]);
     for question in [
         "history list",

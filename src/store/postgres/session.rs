@@ -164,6 +164,11 @@ impl Connection for Postgres {
     fn release_space(&self) -> Result<(), Fault> {
         self.script("VACUUM runs, run_reports, run_failures, run_texts, marks, totals")
     }
+
+    /// The vacuum lets a query be answered from an index alone.
+    fn update_statistics(&self) -> Result<(), Fault> {
+        self.script("VACUUM (ANALYZE, SKIP_LOCKED) runs, run_bugs, run_failures, run_matches, marks, totals")
+    }
 }
 
 type Bound = Box<dyn ToSql + Sync>;
