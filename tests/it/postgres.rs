@@ -1,13 +1,12 @@
 //! The store on PostgreSQL. Each test starts a server of its own, and is skipped if none is installed.
 
 use std::process::Command;
-use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::support::postgres::{Cluster, PASSWORD, VARIABLE, connect, new_database};
 use crate::support::served::{Answer, Served};
-use crate::support::{Sandbox, assert_has, project};
+use crate::support::{Sandbox, assert_has, eventually, project};
 
 const FAILED: &str = "fatal: the ledger lost its epoch fence\n";
 const BUG: &str = r#"{"id": "A-1", "title": "The frobnicator jams", "comments": ["again"]}"#;
@@ -106,10 +105,7 @@ fn a_slow_query_blocks_no_other_request() {
     let mut waiting = || {
         database.query_one("SELECT count(*) FROM pg_locks WHERE NOT granted", &[]).unwrap().get::<_, i64>(0)
     };
-    assert!((0..3000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        waiting() == 4
-    }));
+    eventually(|| waiting() == 4);
     assert_eq!(served.get("/api/v1/search?q=frobnicator").json(200)["bugs"][0]["id"], "A-1");
     assert_eq!(served.get("/api/v1/runs").json(200)["total"], 1);
     assert_eq!(waiting(), 4);

@@ -1,11 +1,10 @@
 use std::io::Write;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::support::scan::signature;
 use crate::support::served::{Answer, Served};
-use crate::support::{Sandbox, assert_has, column, gzip};
+use crate::support::{Sandbox, assert_has, column, eventually, gzip};
 
 const LOG: &str = "starting\nfatal: the flux valve is wedged\n";
 const MARKUP: &str = "<script>alert(1)</script>";
@@ -14,12 +13,6 @@ fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("own/own.yaml", signature("- text: flux valve is wedged"));
     sandbox
-}
-
-/// The server looks for edits only every so often.
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let tries = std::iter::repeat_with(|| std::thread::sleep(Duration::from_millis(20)));
-    assert!(tries.take(1000).any(|()| holds()));
 }
 
 #[test]

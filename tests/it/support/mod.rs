@@ -178,3 +178,9 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
+
+/// For what another process does in its own time, as when a server looks for edits.
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let tries = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(20)));
+    assert!(tries.take(1000).any(|()| holds()));
+}
