@@ -123,6 +123,7 @@ impl Cursor<'_> {
 
 /// The length of the RFC 3339 time, with its `T` and zone, at the start of `text`.
 pub fn rfc3339_length(text: &[u8]) -> Option<usize> {
+    // The first 16 bytes are one vector.
     if !fits(text, 0, b"0000-00-00T00:00") || !fits(text, 16, b":00") {
         return None;
     }

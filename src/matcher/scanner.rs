@@ -12,7 +12,7 @@ use super::search::Searcher;
 use crate::input::{Block, Object, Outcome, Sink, Source, Test};
 use crate::log::line;
 use crate::log::time::{self, Stamp};
-use crate::signature::Form;
+use crate::signature::{Form, Pattern};
 
 pub struct Scanner<'a> {
     pub searcher: Searcher<'a>,
@@ -56,20 +56,12 @@ impl<'t> Sweep<'t> {
     }
 
     /// Records a line that the pattern numbered `id` matches, for each branch that uses that pattern.
-    fn record(
-        &mut self,
-        recorder: &mut Recorder,
-        line: &Line,
-        place: Place,
-        id: usize,
-        patterns: &PatternSet,
-    ) {
+    fn record(&mut self, recorder: &mut Recorder, line: &Line, place: Place, id: usize, pattern: &Pattern) {
         let (routing, source) = (recorder.routing, self.source);
         for &target in &routing.users[id] {
             let needs = &routing.needs[target.slot];
             recorder.record(target, source, place, || {
-                let found = line.find(patterns.pattern(id))?;
-                let mut hit = Hit::new(source, target.branch, line.text(), found, needs.text);
+                let mut hit = Hit::new(source, target.branch, line.text(), line.find(pattern)?, needs.text);
                 (hit.row, hit.offset) = (place.row, place.offset);
                 if needs.time {
                     hit.stamp = self.stamp(line);
@@ -95,7 +87,7 @@ impl Sink for Scanner<'_> {
             }
             let place = sweep.place(line);
             for &id in ids {
-                sweep.record(&mut self.recorder, line, place, id, self.patterns);
+                sweep.record(&mut self.recorder, line, place, id, self.patterns.pattern(id));
             }
         });
     }

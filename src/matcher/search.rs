@@ -20,7 +20,7 @@ const REBUILD_BYTES: u64 = 1000;
 const HEAVY_USE: u32 = 300;
 
 /// What trying a route needs, in one place: a route is met so seldom that each look-up waits for the memory.
-struct Route<'a> {
+struct RouteState<'a> {
     pattern: u32,
     is_plain: bool,
     is_queued: bool,
@@ -37,7 +37,7 @@ pub struct Searcher<'a> {
     candidates: Vec<Candidate>,
     /// The routes to try on the current line, each with where its literal was found.
     queue: Vec<Candidate>,
-    routes: Vec<Route<'a>>,
+    routes: Vec<RouteState<'a>>,
     /// For each pattern, how often its regex has run, and this thread's own copy of a heavily used one.
     uses: Vec<(u32, Option<Box<Pattern>>)>,
     matched: Vec<usize>,
@@ -45,7 +45,7 @@ pub struct Searcher<'a> {
     pub costs: Vec<(u64, Duration)>,
 }
 
-impl Route<'_> {
+impl RouteState<'_> {
     fn new(set: &PatternSet, route: RouteId) -> Self {
         let id = set.pattern_id(route);
         Self { pattern: id as u32, is_plain: set.pattern(id).is_plain(), is_queued: false, checks: None }
@@ -62,7 +62,7 @@ impl<'a> Searcher<'a> {
             relearn_at: WORTH_LEARNING,
             candidates: Vec::new(),
             queue: Vec::new(),
-            routes: (0..set.route_count() as RouteId).map(|route| Route::new(set, route)).collect(),
+            routes: (0..set.route_count() as RouteId).map(|route| RouteState::new(set, route)).collect(),
             uses: std::iter::repeat_with(|| (0, None)).take(set.pattern_count()).collect(),
             matched: Vec::new(),
             costs: vec![(0, Duration::ZERO); if profile { set.pattern_count() } else { 0 }],

@@ -40,8 +40,6 @@ pub struct Tally {
     pub count: u64,
     /// The first hits in the order of the run.
     pub first: Vec<Hit>,
-    /// Once those are all there, the place of the last. Every further hit is compared with it.
-    end_of_first: Option<Place>,
     /// Where the hits are. Of very many, only the last are listed, and the last of each stream.
     pub rows: Vec<(StreamId, u64)>,
     /// Every hit, for a clause that is joined.
@@ -96,7 +94,6 @@ impl Tally {
         self.first.truncate(most_first - 1);
         let before = self.first.iter().rposition(|other| other.place() < hit.place());
         self.first.insert(before.map_or(0, |before| before + 1), Hit { object: None, ..hit });
-        self.end_of_first = self.first.get(most_first - 1).map(Hit::place);
     }
 
     fn absorb(&mut self, other: Self) {
@@ -157,7 +154,8 @@ impl<'a> Tallies<'a> {
         if sighting.is_new {
             tally.count_hit(&sighting, self.most_first);
         }
-        let is_among_first = sighting.is_new && tally.end_of_first.is_none_or(|end| sighting.place < end);
+        let last_first = tally.first.get(self.most_first - 1);
+        let is_among_first = sighting.is_new && last_first.is_none_or(|last| sighting.place < last.place());
         let is_kept = sighting.is_joined && !tally.overflowed;
         if !is_among_first && !is_kept {
             return;
