@@ -64,24 +64,36 @@ impl Common {
         Options { threads: self.threads(), ..Options::default() }
     }
 
+    fn load_files(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
+        let builtin = if self.no_builtin { Builtin::None } else { builtin };
+        Ok(Catalog::load(builtin, &self.signature_paths(), self.threads())?)
+    }
+
     /// The built-in signatures and those of the files, without the database's.
     pub fn catalog_of_files(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        let builtin = if self.no_builtin { Builtin::None } else { builtin };
-        let catalog = Catalog::load(builtin, &self.signature_paths(), self.threads())?;
+        let catalog = self.load_files(builtin)?;
         catalog.warnings.iter().for_each(|warning| output::warning(warning.to_string()));
         Ok(catalog)
     }
 
     /// For a command that shows the catalog's problems itself.
     pub fn catalog_with_problems(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        let mut catalog = self.catalog_of_files(builtin)?;
+        Ok(self.with_team_signatures(self.catalog_of_files(builtin)?))
+    }
+
+    /// For a command that shows the catalog's warnings too.
+    pub fn catalog_to_check(&self) -> anyhow::Result<Catalog> {
+        Ok(self.with_team_signatures(self.load_files(Builtin::Whole)?))
+    }
+
+    fn with_team_signatures(&self, mut catalog: Catalog) -> Catalog {
         match self.db().map(|db| TeamSignatures::in_database(&db)) {
             Ok(Ok(team)) => team.apply_to(&mut catalog),
             Ok(Err(error)) => output::warning(format!("the database's signatures are not used: {error}")),
             // With no data folder there is no database.
             Err(_) => {}
         }
-        Ok(catalog)
+        catalog
     }
 
     pub fn app(&self) -> anyhow::Result<App> {

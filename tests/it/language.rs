@@ -225,3 +225,13 @@ fn a_file_or_folder_without_signatures_draws_a_warning() {
         assert_has(&output.stdout, "run the job again");
     }
 }
+
+#[test]
+fn check_warns_once_of_a_file_without_signatures() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox
+        .write("empty.yaml", "")
+        .write("a.yaml", "id: a\ntitle: A\nmatch:\n  - text: the disk is on fire\n");
+    let output = sandbox.run(&["signature", "check", "--no-builtin", "-s", "empty.yaml", "-s", "a.yaml"]);
+    assert_eq!((output.stdout + &output.stderr).matches("empty.yaml:1:1").count(), 1);
+}

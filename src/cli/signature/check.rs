@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {
     let catalog = if args.paths.is_empty() {
-        args.common.catalog_with_problems(Builtin::Whole)?
+        args.common.catalog_to_check()?
     } else {
         Catalog::load(Builtin::None, &args.paths, args.common.threads())?
     };
