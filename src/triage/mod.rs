@@ -12,11 +12,11 @@ use std::time::{Duration, Instant};
 use collector::Collector;
 use report::Decided;
 
-use crate::Error;
 use crate::input::{self, Options, Run, Sink};
 use crate::matcher::{Matcher, Scan, Verdict};
 use crate::model::Report;
 use crate::signature::Catalog;
+use crate::{Error, parallel};
 
 /// A compiled [`Catalog`]. Build it once, and scan any number of runs from any number of threads.
 #[derive(Debug)]
@@ -104,11 +104,15 @@ impl Triage {
         options: &Options,
         costs: &mut [(u64, Duration)],
     ) -> Vec<Decided<'a>> {
-        let mut decided = Vec::new();
-        for (index, signature) in self.catalog().signatures.iter().enumerate() {
+        let signatures: Vec<_> = self.catalog().signatures.iter().enumerate().collect();
+        let decisions = parallel::map(&signatures, options.threads, |&(index, _)| {
             let started = options.profile.then(Instant::now);
             let decision = self.matcher.decide(index, scan, options);
-            costs[index].1 += started.map(|started| started.elapsed()).unwrap_or_default();
+            (decision, started.map(|started| started.elapsed()).unwrap_or_default())
+        });
+        let mut decided = Vec::new();
+        for ((index, signature), (decision, time)) in signatures.into_iter().zip(decisions) {
+            costs[index].1 += time;
             if matches!(decision.verdict, Verdict::Matched | Verdict::Inconclusive(_)) {
                 decided.push(Decided { signature, decision });
             }
