@@ -18,6 +18,9 @@ use crate::model::Report;
 use crate::signature::Catalog;
 use crate::{Error, parallel};
 
+/// The hits of less input than this for each thread are joined sooner than a thread starts.
+const JOINED_BYTES_PER_THREAD: u64 = 4 << 20;
+
 /// A compiled [`Catalog`]. Build it once, and scan any number of runs from any number of threads.
 #[derive(Debug)]
 pub struct Triage {
@@ -105,7 +108,8 @@ impl Triage {
         costs: &mut [(u64, Duration)],
     ) -> Vec<Decided<'a>> {
         let signatures: Vec<_> = self.catalog().signatures.iter().enumerate().collect();
-        let decisions = parallel::map(&signatures, options.threads, |&(index, _)| {
+        let threads = options.threads.min((scan.inventory.bytes / JOINED_BYTES_PER_THREAD) as usize);
+        let decisions = parallel::map(&signatures, threads, |&(index, _)| {
             let started = options.profile.then(Instant::now);
             let decision = self.matcher.decide(index, scan, options);
             (decision, started.map(|started| started.elapsed()).unwrap_or_default())
