@@ -6,12 +6,11 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use bugsig_app::{Address, App, TeamSignatures};
 use bugsig_core::signature::Builtin;
+pub use bugsig_core::units::{size, timeout as duration};
 use bugsig_core::{Catalog, Kind, Options, Triage};
 
 use super::output;
-
 pub use super::output::Format;
-pub use bugsig_core::units::{size, timeout as duration};
 
 // What every command accepts, so that a script can pass the same options to all of them.
 #[derive(clap::Args)]
@@ -64,67 +63,47 @@ impl Common {
         Options { threads: self.threads(), ..Options::default() }
     }
 
-    fn load_files(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        let builtin = if self.no_builtin { Builtin::None } else { builtin };
-        Ok(Catalog::load(builtin, &self.signature_paths(), self.threads())?)
-    }
-
-    /// The built-in signatures and those of the files, without the database's.
-    pub fn catalog_of_files(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        let catalog = self.load_files(builtin)?;
-        catalog.warnings.iter().for_each(|warning| output::warning(warning.to_string()));
-        Ok(catalog)
-    }
-
-    /// For a command that shows the catalog's problems itself.
-    pub fn catalog_with_problems(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        Ok(self.with_team_signatures(self.catalog_of_files(builtin)?))
-    }
-
-    /// For a command that shows the catalog's warnings too.
-    pub fn catalog_to_check(&self) -> anyhow::Result<Catalog> {
-        Ok(self.with_team_signatures(self.load_files(Builtin::Whole)?))
-    }
-
-    fn with_team_signatures(&self, mut catalog: Catalog) -> Catalog {
+    /// The signatures of the database here. A command that only reads can do without them.
+    pub fn team_here(&self) -> TeamSignatures {
         // With no data folder there is no database.
-        let Ok(db) = self.db() else { return catalog };
-        let team = TeamSignatures::in_database(&db).unwrap_or_else(|error| {
+        let Ok(db) = self.db() else { return TeamSignatures::default() };
+        TeamSignatures::in_database(&db).unwrap_or_else(|error| {
             output::warning(format!("the database's signatures are not used: {error}"));
             TeamSignatures::unavailable("the database", &error)
-        });
+        })
+    }
+
+    /// The built-in signatures, those of the files, and the team's. It prints none of their faults.
+    pub fn load(&self, builtin: Builtin, team: &TeamSignatures) -> anyhow::Result<Catalog> {
+        let builtin = if team.builtin && !self.no_builtin { builtin } else { Builtin::None };
+        let mut catalog = Catalog::load(builtin, &self.signature_paths(), self.threads())?;
         team.apply_to(&mut catalog);
-        catalog
-    }
-
-    pub fn app(&self) -> anyhow::Result<App> {
-        let db = self.db()?;
-        let mut catalog = self.catalog_of_files(Builtin::WithoutExamples)?;
-        TeamSignatures::in_database(&db)?.apply_to(&mut catalog);
-        catalog.errors.iter().for_each(|error| output::warning(error.to_string()));
-        Ok(App::new(Triage::with_options(catalog, self.options()), Some(db)))
-    }
-
-    /// For a command that changes nothing, and so can do without the database's signatures.
-    pub fn reading_app(&self, options: Options) -> anyhow::Result<App> {
-        Ok(App::new(Triage::with_options(self.catalog()?, options), self.db().ok()))
-    }
-
-    /// For a command that needs the database and no signatures.
-    pub fn bare_app(&self) -> anyhow::Result<App> {
-        Ok(App::new(Triage::with_options(Catalog::new(), self.options()), Some(self.db()?)))
-    }
-
-    pub fn catalog(&self) -> anyhow::Result<Catalog> {
-        self.catalog_with(Builtin::WithoutExamples)
-    }
-
-    /// Warns of each signature that does not load.
-    pub fn catalog_with(&self, builtin: Builtin) -> anyhow::Result<Catalog> {
-        let catalog = self.catalog_with_problems(builtin)?;
-        catalog.errors.iter().for_each(|error| output::warning(error.to_string()));
         Ok(catalog)
     }
+
+    /// Warns of each signature that is doubtful or does not load.
+    pub fn catalog(&self) -> anyhow::Result<Catalog> {
+        Ok(warn_of_faults(self.load(Builtin::WithoutExamples, &self.team_here())?))
+    }
+
+    /// For a command that writes, and so needs all of the database's signatures.
+    pub fn app(&self) -> anyhow::Result<App> {
+        let team = TeamSignatures::in_database(&self.db()?)?;
+        Ok(self.app_with(warn_of_faults(self.load(Builtin::WithoutExamples, &team)?), self.options()))
+    }
+
+    pub fn app_without_signatures(&self) -> App {
+        self.app_with(Catalog::new(), self.options())
+    }
+
+    pub fn app_with(&self, catalog: Catalog, options: Options) -> App {
+        App::new(Triage::with_options(catalog, options), self.db().ok())
+    }
+}
+
+pub fn warn_of_faults(catalog: Catalog) -> Catalog {
+    catalog.warnings.iter().chain(&catalog.errors).for_each(|fault| output::warning(fault.to_string()));
+    catalog
 }
 
 /// The value of an environment variable that is set and not empty.

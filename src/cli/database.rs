@@ -53,8 +53,8 @@ impl Database {
             return Ok(server.ask(&request)?);
         }
         let app = match R::METHOD {
-            _ if !R::NEEDS_SIGNATURES => self.common.bare_app()?,
-            Method::Get => self.common.reading_app(self.common.options())?,
+            _ if !R::NEEDS_SIGNATURES => self.common.app_without_signatures(),
+            Method::Get => self.common.app_with(self.common.catalog()?, self.common.options()),
             _ => self.common.app()?,
         };
         let options = self.common.options();

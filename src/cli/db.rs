@@ -35,7 +35,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
     match command {
         Command::Copy { from, to, format } => copy(from, to, format),
         Command::Rebuild { common } => {
-            let runs = counted(common.bare_app()?.rebuild_history()?, "run");
+            let runs = counted(common.app_without_signatures().rebuild_history()?, "run");
             output::result(Format::Text, &(), || {
                 output::sentence(format!("Rebuilt the history from {runs}"))
             })?;

@@ -19,6 +19,7 @@ mod suggest;
 
 use std::process::ExitCode;
 
+use bugsig_core::{Error, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Label failed CI runs with the bugs you already know.
@@ -69,6 +70,23 @@ enum Command {
     },
 }
 
+impl Command {
+    /// The advice when it names something that is not there.
+    fn where_to_look(&self) -> &'static str {
+        match self {
+            Self::Signature(_) => {
+                "`bugsig signature list` shows the signatures, and `bugsig history unknown` the failures."
+            }
+            Self::Bugs(_) | Self::Suggest(_) => {
+                "`bugsig search` finds the bugs that were imported or synced, and `bugsig history unknown` the failures."
+            }
+            _ => {
+                "`bugsig history list` shows the runs that `bugsig scan --record` stored, and `bugsig history unknown` their failures."
+            }
+        }
+    }
+}
+
 /// How a command that did its job ended.
 enum Ending {
     Done,
@@ -78,7 +96,9 @@ enum Ending {
 /// The `bugsig` program. It is not part of the library's API.
 pub fn main() -> ExitCode {
     bugsig_app::report_rebuilds_to(db::note_progress);
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let where_to_look = command.where_to_look();
+    let result = match command {
         Command::Scan(args) => scan::run(args),
         Command::Suggest(args) => suggest::run(args),
         Command::Search(ask) => ask.print(bugsig_render::bugs::found).map(|()| Ending::Done),
@@ -96,6 +116,9 @@ pub fn main() -> ExitCode {
         Ok(Ending::CheckFailed) => ExitCode::from(1),
         Err(error) => {
             output::error(&error);
+            if error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::NotFound) {
+                output::note(where_to_look.to_owned());
+            }
             ExitCode::from(2)
         }
     }

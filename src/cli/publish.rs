@@ -23,7 +23,7 @@ pub struct Publishing {
     /// Post the report, or update the earlier comment: on OWNER/REPO#N, on GitLab's GROUP/PROJECT!N, or with
     /// `auto` on the pull or merge request of the linked run [env: GITHUB_TOKEN, GITLAB_TOKEN]
     #[arg(long, value_name = "WHERE", value_parser = place)]
-    comment: Option<Place>,
+    comment: Option<CommentOn>,
     /// Keep a comment of its own for this name, such as a job's
     #[arg(long, value_name = "NAME", requires = "comment", default_value = "", hide_default_value = true)]
     comment_name: String,
@@ -42,15 +42,15 @@ pub struct Publishing {
 }
 
 #[derive(Clone)]
-enum Place {
+enum CommentOn {
     Named(Thread),
     OfTheRun,
 }
 
-fn place(text: &str) -> Result<Place, &'static str> {
+fn place(text: &str) -> Result<CommentOn, &'static str> {
     match text.parse() {
-        Ok(thread) => Ok(Place::Named(thread)),
-        Err(()) if text == "auto" => Ok(Place::OfTheRun),
+        Ok(thread) => Ok(CommentOn::Named(thread)),
+        Err(()) if text == "auto" => Ok(CommentOn::OfTheRun),
         Err(()) => Err("expected OWNER/REPO#NUMBER, GROUP/PROJECT!NUMBER or auto"),
     }
 }
@@ -62,7 +62,7 @@ impl Publishing {
 
     /// Refuses, before the scan, what could not be published after it.
     pub fn check(&self, reading: &Reading) -> anyhow::Result<()> {
-        if let Some(Place::Named(thread)) = &self.comment
+        if let Some(CommentOn::Named(thread)) = &self.comment
             && !reading.keep_going
             && !self.rerun
         {
@@ -74,7 +74,7 @@ impl Publishing {
     pub fn check_plan(&self, plan: &Plan) -> anyhow::Result<()> {
         let link = "the link of a run or a job on GitHub Actions, GitLab or Jenkins";
         ensure!(!self.rerun || !plan.ci_runs.is_empty(), "--rerun needs {link}, and no other path beside it");
-        let is_auto = matches!(self.comment, Some(Place::OfTheRun));
+        let is_auto = matches!(self.comment, Some(CommentOn::OfTheRun));
         ensure!(
             !is_auto || plan.ci_runs.len() == 1,
             "--comment auto needs {link}, and no other path beside it"
@@ -129,8 +129,8 @@ impl Publishing {
 
     fn discussion(&self, plan: &Plan, reading: &Reading) -> Result<Option<Box<dyn Discussion>>, Error> {
         match (&self.comment, plan.ci_runs.first()) {
-            (Some(Place::Named(thread)), _) => thread.open(&reading.client()).map(Some),
-            (Some(Place::OfTheRun), Some(run)) => {
+            (Some(CommentOn::Named(thread)), _) => thread.open(&reading.client()).map(Some),
+            (Some(CommentOn::OfTheRun), Some(run)) => {
                 let discussion = run.discussion()?;
                 if discussion.is_none() {
                     output::note(

@@ -132,6 +132,7 @@ fn explained(error: HttpError, has_token: bool) -> Error {
         (404 | 405, Some("Not Found" | "Method Not Allowed")) => {
             format!("{url} is unknown there; upgrade that bugsig")
         }
+        (404, Some(message)) => return Error::NotFound(message.to_owned()),
         (_, Some(message)) => format!("the server says: {message}"),
         (_, None) => format!("{error}; check --server"),
     })

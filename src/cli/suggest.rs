@@ -71,7 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         return Ok(Ending::Done);
     }
     // The bugs share the threads, so each scan has one.
-    let app = database.common.reading_app(Options { threads: 1, ..Options::default() })?;
+    let app =
+        database.common.app_with(database.common.catalog()?, Options { threads: 1, ..Options::default() });
     app.library()?;
     let threads = database.common.threads();
     for batch in bugs.chunks(threads * 32).take_while(|_| !output::is_closed()) {

@@ -1,9 +1,10 @@
 //! The output formats, on a run whose every text is hostile.
 
+use serde_json::json;
+
 use crate::support::scan::{junit, scan, signature};
 use crate::support::stand_in::{Reply, Server};
 use crate::support::{Sandbox, assert_has};
-use serde_json::json;
 
 const HOSTILE: &str =
     "::error::x ##[group]y `` @team <script>z</script> &lt;img&gt; \u{9b}2J password=hunter2";

@@ -149,8 +149,7 @@ impl App {
             let replaced = take_from(store, labels_of(store, &named)?, &named)?;
             let (Some(fingerprint), Some(signature)) = (named.first().cloned(), replaced.first().cloned())
             else {
-                let advice = "`bugsig signature disable` turns off any signature";
-                return Err(Error::NotFound(format!("{name} has no label; {advice}")));
+                return Err(Error::NotFound(format!("{name} has no label")));
             };
             let runs = runs_with(store, &named, &[])?.len();
             Ok((Unlabelled { schema: REPORT_SCHEMA, fingerprint, signature, runs }, named, replaced))

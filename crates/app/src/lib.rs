@@ -33,24 +33,25 @@ mod sync_feed;
 
 use std::sync::{Arc, OnceLock};
 
-pub use crate::history::labels::Labelled;
 use bugsig_bugs::Library;
 use bugsig_core::model::Similar;
 use bugsig_core::{Catalog, Error, Report, Triage};
 use bugsig_store::Store;
-pub use comebacks::{Regression, Regressions};
-#[cfg(feature = "network")]
-pub use sync_feed::Synced;
 // What answers and requests are made of. The store itself stays private.
 pub use bugsig_store::bugs::Changes;
 pub use bugsig_store::history::{Completeness, FailureLine, Filter, RunId, StoredRun, report_rebuilds_to};
 pub use bugsig_store::{Address, wait_briefly_for_locks};
+pub use comebacks::{Regression, Regressions};
 pub use label::{LabelRequest, Unlabelled};
 pub use maintenance::{StaleIndex, copy_database};
 pub use scan::{MAX_TEXT, Matched, SIMILAR_BUGS, ScanRequest, Scanned};
 pub use signatures::{Switched, TeamSignatures};
 pub use snapshot::{Choices, LatestFailure, Snapshot};
 pub use submission::{Completed, Submission};
+#[cfg(feature = "network")]
+pub use sync_feed::Synced;
+
+pub use crate::history::labels::Labelled;
 
 /// The compiled signatures, the database and the known bugs. A clone shares them.
 #[derive(Clone)]

@@ -74,12 +74,12 @@ impl App {
     fn store_of_bugs(&self) -> Result<Store, Error> {
         let address = self.address()?;
         self.store()?
-            .ok_or_else(|| Error::NotFound(format!("{address} holds no bugs; import or sync some first")))
+            .ok_or_else(|| Error::Invalid(format!("{address} holds no bugs; import or sync some first")))
     }
 }
 
 /// `on_rows` gets the size of each batch.
 pub fn copy_database(from: &Address, to: &Address, on_rows: &dyn Fn(usize)) -> Result<Copied, Error> {
-    let missing = || Error::NotFound(format!("{from} holds no database; check the address"));
+    let missing = || Error::Invalid(format!("{from} holds no database; check the address"));
     Store::open(from)?.ok_or_else(missing)?.copy_to(to, on_rows)
 }

@@ -11,7 +11,7 @@ use super::App;
 use crate::history::labels::DATABASE;
 
 /// What a team has beside the built-in catalog.
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TeamSignatures {
     schema: u32,
     /// Whether the built-in catalog is in use too.
@@ -31,6 +31,12 @@ pub struct SignatureText {
     pub yaml: String,
 }
 
+impl Default for TeamSignatures {
+    fn default() -> Self {
+        Self { schema: REPORT_SCHEMA, builtin: true, signatures: vec![], disabled: vec![], problems: vec![] }
+    }
+}
+
 impl TeamSignatures {
     /// Those of the database, if there is one.
     pub fn in_database(address: &Address) -> Result<Self, Error> {
@@ -48,7 +54,7 @@ impl TeamSignatures {
             .into_iter()
             .map(|(id, yaml)| SignatureText { id, file: DATABASE.to_owned(), yaml })
             .collect();
-        Ok(Self { schema: REPORT_SCHEMA, builtin: true, signatures, disabled, problems: Vec::new() })
+        Ok(Self { signatures, disabled, ..Self::default() })
     }
 
     /// What stands in for those that `place` did not give. Its problem keeps a report from asking for a retry,
@@ -56,7 +62,7 @@ impl TeamSignatures {
     pub fn unavailable(place: &str, error: &Error) -> Self {
         let message = format!("the team's signatures could not be had: {error}");
         let problems = vec![Problem::new(place, ProblemCode::Unavailable.as_str(), message)];
-        Self { schema: REPORT_SCHEMA, builtin: true, problems, ..Self::default() }
+        Self { problems, ..Self::default() }
     }
 
     /// A file with the same id wins, so that a signature can move from the database to a repository.
@@ -102,7 +108,7 @@ impl App {
         // One that is no longer in any catalog may still label recorded runs.
         let has_matched = Filter { signature: Some(id.to_owned()), ..Filter::default() };
         if !self.catalog().knows(id) && self.history()?.runs(&has_matched, 0, 1)?.is_empty() {
-            self.catalog().get(id).map_err(|error| Error::NotFound(error.to_string()))?;
+            self.catalog().get(id)?;
         }
         let changed = self.create_store()?.set_enabled(id, enabled)?;
         Ok(Switched { schema: REPORT_SCHEMA, signature: id.to_owned(), enabled, changed })

@@ -129,10 +129,11 @@ impl Library {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::{Meter, import};
     use bugsig_core::{Run, Triage};
     use bugsig_exports::Hints;
+
+    use super::*;
+    use crate::{Meter, import};
 
     fn store_in(folder: &std::path::Path, bugs: &str) -> Store {
         let mut store = Store::create(&Address::new(folder)).unwrap();

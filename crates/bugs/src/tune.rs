@@ -34,12 +34,12 @@ pub struct Tuning {
     /// Whether new weights were stored.
     pub kept: bool,
     /// `None` if the links were too few.
-    pub trial: Option<Trial>,
+    pub trial: Option<Comparison>,
 }
 
 /// How the weights did on the later links, which they were not learned from.
 #[derive(Debug, Serialize)]
-pub struct Trial {
+pub struct Comparison {
     pub learned_from: usize,
     pub tested_on: usize,
     pub before: Figures,
@@ -86,6 +86,6 @@ fn tune_kind(store: &Store, kind: QueryKind, examples: &[Example]) -> Result<Tun
     Ok(Tuning {
         links,
         kept,
-        trial: Some(Trial { learned_from: earlier.len(), tested_on: later.len(), before, after }),
+        trial: Some(Comparison { learned_from: earlier.len(), tested_on: later.len(), before, after }),
     })
 }

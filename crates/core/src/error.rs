@@ -38,7 +38,7 @@ pub enum Error {
     /// An argument or a file's content is wrong. The message says where, and what to do.
     #[error("{0}")]
     Invalid(String),
-    /// The database has no such run, failure or bug. The message says how to list them.
+    /// There is no such run, failure, signature or bug.
     #[error("{0}")]
     NotFound(String),
     /// One stored record cannot be read. The rest of the database is sound.

@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::context::{Context, Refusal, Sink};
-use super::lines::{Lines, Place};
+use super::lines::{Lines, Position};
 use super::{bugzilla, fields, github, jira, own};
 
 /// A thread may start with `[sig-etcd]`, which is no JSON.
@@ -33,7 +33,7 @@ pub(super) fn read(lines: &mut Lines, context: &mut Context, sink: &mut Sink) ->
     Ok(())
 }
 
-pub(super) fn explain(error: &serde_json::Error, place: &Place) -> Refusal {
+pub(super) fn explain(error: &serde_json::Error, place: &Position) -> Refusal {
     let message = error.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
     if error.is_io() {
@@ -50,7 +50,7 @@ pub(super) fn explain(error: &serde_json::Error, place: &Place) -> Refusal {
 struct Reader<'a, 'b> {
     context: &'a mut Context<'b>,
     sink: &'a mut Sink<'a>,
-    place: &'a Place,
+    place: &'a Position,
     /// By issue. A file of comments is applied once all of them are known.
     github_comments: BTreeMap<String, Vec<Value>>,
     refusal: Option<Refusal>,
@@ -125,7 +125,7 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
             let may_be_page =
                 matches!(key.as_str(), "bugs" | "issues" | "items") && !object.contains_key("id");
             let value = match may_be_page {
-                true => entries.next_value_seed(Page(self))?,
+                true => entries.next_value_seed(BugList(self))?,
                 false => Some(entries.next_value()?),
             };
             is_page |= value.is_none();
@@ -136,9 +136,9 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
 }
 
 /// The value under `bugs`: a list, which is streamed, or Bugzilla's comments by bug, which are returned.
-struct Page<'r, 'a, 'b>(&'r mut Reader<'a, 'b>);
+struct BugList<'r, 'a, 'b>(&'r mut Reader<'a, 'b>);
 
-impl<'de> DeserializeSeed<'de> for Page<'_, '_, '_> {
+impl<'de> DeserializeSeed<'de> for BugList<'_, '_, '_> {
     type Value = Option<Value>;
 
     fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<Self::Value, D::Error> {
@@ -146,7 +146,7 @@ impl<'de> DeserializeSeed<'de> for Page<'_, '_, '_> {
     }
 }
 
-impl<'de> Visitor<'de> for Page<'_, '_, '_> {
+impl<'de> Visitor<'de> for BugList<'_, '_, '_> {
     type Value = Option<Value>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

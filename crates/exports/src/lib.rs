@@ -23,14 +23,12 @@ use std::path::Path;
 
 use bugsig_core::Error;
 use bugsig_core::model::bug::Bug;
-use context::Sink;
-use lines::{Lines, Place};
-
 pub use columns::Column;
+use context::Sink;
 pub use context::{Context, Hints, Refusal};
-pub use own::bug_from_json;
-
 pub use dates::{DateOrder, time};
+use lines::{Lines, Position};
+pub use own::bug_from_json;
 
 /// A tracker's address as it is stored: without a final slash, and with no room for a credential.
 pub fn base_address(text: &str) -> Result<String, Refusal> {
@@ -53,7 +51,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
 
 /// Hands `sink` each bug of an export, whose format is told from its content, and returns the warnings.
 pub fn read(content: impl Read, name: &str, hints: &Hints, sink: &mut Sink) -> Result<Vec<String>, Error> {
-    let place = Place::default();
+    let place = Position::default();
     let mut context = Context::new(hints);
     let mut count = 0;
     let (mut lines, head) = Lines::open(content, hints, &place).map_err(|error| place.refuse(name, error))?;
@@ -87,7 +85,7 @@ pub fn read_drafts(
     hints: &Hints,
     mut sink: impl FnMut(Bug) -> Result<(), Refusal>,
 ) -> Result<(), Error> {
-    let place = Place::default();
+    let place = Position::default();
     let (lines, _) = Lines::open(content, hints, &place).map_err(|error| place.refuse(name, error))?;
     for line in lines.lines() {
         let line = line.map_err(|error| place.refuse(name, error))?;
@@ -104,7 +102,7 @@ pub fn read_drafts(
 
 /// The text of a report or a log.
 pub fn read_text(content: impl Read, name: &str, hints: &Hints) -> Result<String, Error> {
-    let place = Place::default();
+    let place = Position::default();
     let mut text = String::new();
     let (mut lines, _) = Lines::open(content, hints, &place).map_err(|error| place.refuse(name, error))?;
     lines.read_to_string(&mut text).map_err(|error| place.refuse(name, error))?;

@@ -13,7 +13,7 @@ use super::context::Hints;
 const HEAD_BYTES: u64 = 256 << 10;
 
 #[derive(Default)]
-pub struct Place {
+pub struct Position {
     /// The line that was last handed out.
     pub line: Cell<u64>,
     /// The line to name in an error, where that is not the last one read.
@@ -21,7 +21,7 @@ pub struct Place {
     record_bytes: Cell<u64>,
 }
 
-impl Place {
+impl Position {
     pub fn end_record(&self) {
         self.record_bytes.set(0);
         self.blamed.set(None);
@@ -34,7 +34,7 @@ impl Place {
 
 pub struct Lines<'a> {
     text: Box<dyn BufRead + 'a>,
-    pub place: &'a Place,
+    pub place: &'a Position,
     max_record: u64,
     /// A line, or a part of a long one.
     piece: Vec<u8>,
@@ -45,7 +45,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// Also returns how the text starts.
-    pub fn open(content: impl Read + 'a, hints: &Hints, place: &'a Place) -> io::Result<(Self, String)> {
+    pub fn open(content: impl Read + 'a, hints: &Hints, place: &'a Position) -> io::Result<(Self, String)> {
         let mut text = reader::open(content, hints.encoding)?;
         let mut head = Vec::new();
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;

@@ -7,12 +7,12 @@ use csv::StringRecord;
 use super::context::{Context, Refusal, Sink};
 use super::dates::{self, DateOrder, Reading};
 use super::layout::{Layout, rows};
-use super::lines::{Lines, Place};
+use super::lines::{Lines, Position};
 use super::row::Row;
 
 struct Table<'a> {
     layout: Layout,
-    place: &'a Place,
+    place: &'a Position,
     date_order: Option<DateOrder>,
     /// Rows wait here, each with its line, until some date shows whether the day or the month comes first.
     waiting: Vec<(u64, StringRecord)>,
@@ -83,7 +83,7 @@ enum State {
 pub struct QuoteCheck<'a, R> {
     inner: R,
     separator: u8,
-    place: &'a Place,
+    place: &'a Position,
     state: State,
     line: u64,
     /// The line of the last opening quote.
@@ -91,7 +91,7 @@ pub struct QuoteCheck<'a, R> {
 }
 
 impl<'a, R: Read> QuoteCheck<'a, R> {
-    pub fn new(inner: R, separator: u8, place: &'a Place) -> Self {
+    pub fn new(inner: R, separator: u8, place: &'a Position) -> Self {
         Self { inner, separator, place, state: State::CellStart, line: place.line.get() + 1, opened: 0 }
     }
 

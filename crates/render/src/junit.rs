@@ -9,7 +9,7 @@ use super::wording::{finding_lines, headline, similar_line, summary};
 const NAME_CHARACTERS: usize = 200;
 
 #[derive(PartialEq)]
-enum Outcome {
+enum CaseResult {
     Passed,
     /// With a message.
     Failed(String),
@@ -19,7 +19,7 @@ enum Outcome {
 struct Case {
     class: String,
     name: String,
-    outcome: Outcome,
+    outcome: CaseResult,
     lines: Vec<String>,
 }
 
@@ -46,7 +46,7 @@ fn cases(report: &Report) -> Vec<Case> {
                 }
                 Item::Similar(bug) => verdict.lines.push(similar_line(bug)),
                 Item::Problem(problem) => {
-                    let outcome = Outcome::Skipped(problem.message.clone());
+                    let outcome = CaseResult::Skipped(problem.message.clone());
                     cases.push(Case {
                         class: "problem".into(),
                         name: problem.file.clone(),
@@ -66,9 +66,9 @@ fn of_verdict(report: &Report) -> Case {
         class: "verdict".into(),
         name: "every failure has a known cause".into(),
         outcome: if report.verdict.is_unexplained() {
-            Outcome::Failed(headline(report))
+            CaseResult::Failed(headline(report))
         } else {
-            Outcome::Passed
+            CaseResult::Passed
         },
         lines: vec![format!("{}: {}", report.verdict, headline(report)), summary(report)],
     }
@@ -84,16 +84,16 @@ fn of_failure(numbered: Numbered) -> Case {
     Case {
         class: "failure".into(),
         name: shortened(failure.test.as_ref().unwrap_or(&failure.text), NAME_CHARACTERS).into_owned(),
-        outcome: Outcome::Failed(failure.text.clone()),
+        outcome: CaseResult::Failed(failure.text.clone()),
         lines,
     }
 }
 
 fn of_finding(finding: &Finding, fails: bool) -> Case {
     let outcome = match &finding.reason {
-        Some(reason) => Outcome::Skipped(reason.clone()),
-        None if fails => Outcome::Failed(finding.title.clone()),
-        None => Outcome::Passed,
+        Some(reason) => CaseResult::Skipped(reason.clone()),
+        None if fails => CaseResult::Failed(finding.title.clone()),
+        None => CaseResult::Passed,
     };
     let regression = if finding.has_come_back() { ", a regression" } else { "" };
     let recovered = if finding.recovered { ", which the job got past" } else { "" };
@@ -104,8 +104,8 @@ fn of_finding(finding: &Finding, fails: bool) -> Case {
 }
 
 fn suite(name: &str, cases: &[Case]) -> String {
-    let failures = cases.iter().filter(|case| matches!(case.outcome, Outcome::Failed(_))).count();
-    let skipped = cases.iter().filter(|case| matches!(case.outcome, Outcome::Skipped(_))).count();
+    let failures = cases.iter().filter(|case| matches!(case.outcome, CaseResult::Failed(_))).count();
+    let skipped = cases.iter().filter(|case| matches!(case.outcome, CaseResult::Skipped(_))).count();
     let mut xml = format!(
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\">\n",
         escaped(name),
@@ -114,9 +114,11 @@ fn suite(name: &str, cases: &[Case]) -> String {
     for case in cases {
         let text = case.lines.iter().map(|line| escaped(line.trim_end())).collect::<Vec<_>>().join("\n");
         let body = match &case.outcome {
-            Outcome::Passed => format!("<system-out>{text}</system-out>"),
-            Outcome::Failed(message) => format!("<failure message=\"{}\">{text}</failure>", escaped(message)),
-            Outcome::Skipped(message) => {
+            CaseResult::Passed => format!("<system-out>{text}</system-out>"),
+            CaseResult::Failed(message) => {
+                format!("<failure message=\"{}\">{text}</failure>", escaped(message))
+            }
+            CaseResult::Skipped(message) => {
                 format!("<skipped message=\"{}\">{text}</skipped>", escaped(message))
             }
         };

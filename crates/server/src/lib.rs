@@ -18,16 +18,14 @@ mod watcher;
 use std::net::TcpListener;
 use std::sync::Arc;
 
+pub use access::is_local;
 use axum::extract::State;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Router, middleware};
 use reply::Reply;
 use state::Shared;
-
-pub use access::is_local;
-pub use state::Server;
-pub use state::Settings;
+pub use state::{Server, Settings};
 
 /// For bodies that are not streamed: a bug, a report, or the playground's form.
 const LARGEST_BODY: usize = 16 << 20;

@@ -44,14 +44,14 @@ impl<'a> Sample<'a> {
     }
 }
 
-pub struct Trial {
+pub struct Preview {
     /// `None` if the signature did not load.
     pub id: Option<String>,
     pub checked: Checked,
     pub explanation: Option<Explanation>,
 }
 
-pub fn try_out(yaml: &str, sample: Sample, options: Options) -> Result<Trial, Error> {
+pub fn try_out(yaml: &str, sample: Sample, options: Options) -> Result<Preview, Error> {
     require(yaml.len() <= LARGEST_YAML, "64 KiB of YAML")?;
     require(yaml::documents(yaml).len() <= 2, "one signature")?;
     let mut catalog = Catalog::new();
@@ -67,7 +67,7 @@ pub fn try_out(yaml: &str, sample: Sample, options: Options) -> Result<Trial, Er
     let can_explain = !sample.is_empty() && id.is_some();
     let explanation =
         can_explain.then(|| explain(&triage, 0, &|| Ok(sample.run()), &triage.options)).transpose()?;
-    Ok(Trial { id, checked: check::check(&triage, Vec::new())?, explanation })
+    Ok(Preview { id, checked: check::check(&triage, Vec::new())?, explanation })
 }
 
 fn check_cost(signature: &Signature, texts: &[&str]) -> Result<(), Error> {

@@ -9,10 +9,9 @@ use bugsig_core::Error;
 
 use super::connection::{Connection, Fault};
 use super::migrations::LATEST;
-use super::sqlite::{FILE_NAME, Sqlite};
-
 #[cfg(feature = "postgres")]
 use super::postgres;
+use super::sqlite::{FILE_NAME, Sqlite};
 
 /// It is shown without its password. A clone shares its connections.
 #[derive(Clone)]

@@ -16,7 +16,7 @@ const LONGEST_LOCK_TIMEOUT: Duration = Duration::from_secs(86_400);
 static WAITS_BRIEFLY: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum Transaction {
     /// Starts a transaction that sees the database as of one moment.
     BeginReading,
     /// Waits until no other transaction writes.
@@ -38,7 +38,7 @@ pub trait Connection: Send {
     /// Returns how many rows it changed.
     fn execute(&self, sql: &str, values: Params) -> Result<usize, Fault>;
 
-    fn step(&self, step: Step) -> Result<(), Fault>;
+    fn step(&self, step: Transaction) -> Result<(), Fault>;
 
     /// That of the tables, and 0 if there are none.
     fn version(&self) -> Result<usize, Fault>;

@@ -21,16 +21,13 @@ mod value;
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 
-use bugsig_core::Error;
-use connection::{Connection, Fault, Step};
-use ledger::Ledger;
-
 pub use address::Address;
-pub use connection::wait_briefly_for_locks;
-
-pub use connection::stopped_after;
+use bugsig_core::Error;
+use connection::{Connection, Fault, Transaction};
+pub use connection::{stopped_after, wait_briefly_for_locks};
 pub use copy::Copied;
 pub use filings::{Filing, FilingKey};
+use ledger::Ledger;
 pub use signatures::StoredLabel;
 
 pub struct Store {
@@ -85,12 +82,12 @@ impl Store {
 
     /// Every question that `body` asks of this store is answered as of one moment.
     pub fn snapshot<T>(&self, body: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        self.transact(Step::BeginReading, body)
+        self.transact(Transaction::BeginReading, body)
     }
 
     /// Runs `body` as the only writer. All that it stores is on disk when this returns, or none of it.
     pub fn atomically<T>(&self, body: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        self.transact(Step::BeginWriting, body)
+        self.transact(Transaction::BeginWriting, body)
     }
 
     /// After many runs were stored at once. Until PostgreSQL gets round to this itself, pages take twice as long.
@@ -100,14 +97,14 @@ impl Store {
     }
 
     /// Inside another transaction, `body` is part of that one.
-    fn transact<T>(&self, begin: Step, body: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    fn transact<T>(&self, begin: Transaction, body: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         if self.is_in_transaction.replace(true) {
             return body();
         }
         let result = self.explained(self.connection.step(begin)).and_then(|()| {
             let value = body()?;
             self.settle_totals()?;
-            self.explained(self.connection.step(Step::Commit))?;
+            self.explained(self.connection.step(Transaction::Commit))?;
             Ok(value)
         });
         if result.is_err() {
@@ -119,7 +116,7 @@ impl Store {
 
     /// Every question from now until [`Self::roll_back`] is answered as of one moment.
     pub fn begin_snapshot(&self) -> Result<(), Error> {
-        self.explained(self.connection.step(Step::BeginReading))?;
+        self.explained(self.connection.step(Transaction::BeginReading))?;
         self.is_in_transaction.set(true);
         Ok(())
     }
@@ -127,7 +124,7 @@ impl Store {
     pub fn roll_back(&self) {
         self.ledger.take();
         // If this fails, the database has ended the transaction itself.
-        let _ = self.connection.step(Step::RollBack);
+        let _ = self.connection.step(Transaction::RollBack);
         self.is_in_transaction.set(false);
     }
 

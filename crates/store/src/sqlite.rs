@@ -8,7 +8,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{ErrorCode, MAIN_DB, OpenFlags, Statement};
 
-use super::connection::{self, Connection, Fault, Step, lock_timeout};
+use super::connection::{self, Connection, Fault, Transaction, lock_timeout};
 use super::value::{Params, Row, Value};
 
 pub const FILE_NAME: &str = "bugsig.sqlite";
@@ -160,13 +160,13 @@ impl Connection for Sqlite {
         Ok(statement.raw_execute()?)
     }
 
-    fn step(&self, step: Step) -> Result<(), Fault> {
+    fn step(&self, step: Transaction) -> Result<(), Fault> {
         Ok(self.connection.execute_batch(match step {
-            Step::BeginReading => "BEGIN",
+            Transaction::BeginReading => "BEGIN",
             // 32 MB, so that a long import does not write each page of an index again and again.
-            Step::BeginWriting => "PRAGMA cache_size = -32768; BEGIN IMMEDIATE",
-            Step::Commit => "COMMIT",
-            Step::RollBack => "ROLLBACK",
+            Transaction::BeginWriting => "PRAGMA cache_size = -32768; BEGIN IMMEDIATE",
+            Transaction::Commit => "COMMIT",
+            Transaction::RollBack => "ROLLBACK",
         })?)
     }
 

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         bail!("--id names one bug; import one thread at a time");
     }
     let hints = Hints { url, id, columns, date_order, include_private, ..decoding.hints() };
-    let app = common.bare_app()?;
+    let app = common.app_without_signatures();
     let meter = Meter::default();
     let status = || (format!("importing: {}", byte_size(meter.done())), meter.share());
     let (imported, index) = progress::during(status, || app.import_bugs(&files, &hints, &meter))?;

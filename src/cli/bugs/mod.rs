@@ -4,13 +4,6 @@ mod quality;
 mod reopen;
 mod sync;
 
-use encoding_rs::Encoding;
-use serde_json::json;
-
-use super::args::{Common, Format, size};
-use super::database::Ask;
-use super::output::sentence;
-use super::{Ending, output, progress};
 use bugsig_app::StaleIndex;
 use bugsig_app::operations::ShowBug;
 use bugsig_bugs::Meter;
@@ -18,6 +11,13 @@ use bugsig_core::model::REPORT_SCHEMA;
 use bugsig_core::text::words::counted;
 use bugsig_exports::Hints;
 use bugsig_render as render;
+use encoding_rs::Encoding;
+use serde_json::json;
+
+use super::args::{Common, Format, size};
+use super::database::Ask;
+use super::output::sentence;
+use super::{Ending, output, progress};
 
 /// Store your tracker's bugs, and keep them current
 #[derive(clap::Subcommand)]
@@ -88,7 +88,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
         Command::Evaluate(args) => args.run()?,
         Command::Tune(args) => args.run()?,
         Command::Reindex(Shared { format, common }) => {
-            let app = common.bare_app()?;
+            let app = common.app_without_signatures();
             let bugs = indexing(|meter| app.rebuild_index(meter))?;
             let json = json!({"schema": REPORT_SCHEMA, "indexed": bugs});
             output::result(format, &json, || sentence(format!("{} indexed", counted(bugs, "bug"))))?;
@@ -99,7 +99,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
 
 fn export(common: &Common) -> anyhow::Result<()> {
     let mut written = Ok(());
-    common.bare_app()?.each_bug(|bug| {
+    common.app_without_signatures().each_bug(|bug| {
         if written.is_ok() && !output::is_closed() {
             written = output::json(&bug);
         }

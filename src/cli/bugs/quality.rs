@@ -64,7 +64,7 @@ impl MoreLinks {
 
 impl Evaluate {
     pub fn run(&self) -> anyhow::Result<()> {
-        let app = self.common.bare_app()?;
+        let app = self.common.app_without_signatures();
         let links = self.links.read()?;
         let figures = replaying(|meter| app.evaluate_ranking(links, !self.no_recency, meter))?;
         output::result(self.format, &figures, || render::ranking::evaluation(&figures))
@@ -73,7 +73,7 @@ impl Evaluate {
 
 impl Tune {
     pub fn run(&self) -> anyhow::Result<()> {
-        let app = self.common.bare_app()?;
+        let app = self.common.app_without_signatures();
         if self.reset {
             let reset = app.reset_ranking()?;
             let text = if reset {

@@ -51,7 +51,7 @@ fn submit(Args { url, timeout, database, .. }: &Args) -> anyhow::Result<()> {
         database.server()?.is_none(),
         "--submit needs the database itself; run it on the server, with --db"
     );
-    let app = database.common.bare_app()?;
+    let app = database.common.app_without_signatures();
     let client = Client::new(*timeout);
     let regressions = app.regressions()?;
     let outcomes: Vec<Outcome> =

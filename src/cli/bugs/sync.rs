@@ -69,7 +69,7 @@ fn pause(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let app = args.common.bare_app()?;
+    let app = args.common.app_without_signatures();
     let named = args.named_subscription()?;
     match &named {
         Some(named) if args.forget => return forget(&app, named, args.format),

@@ -27,7 +27,7 @@ impl Add {
         let recorded = match self.database.server()? {
             Some(server) => self.send(&server, folder)?,
             None => {
-                let app = self.database.common.bare_app()?;
+                let app = self.database.common.app_without_signatures();
                 app.add_reports(folder.as_deref(), |adding| self.each_report(|report| adding.add(report)))?
             }
         };

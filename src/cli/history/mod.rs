@@ -1,9 +1,6 @@
 mod add;
 mod show;
 
-use super::Ending;
-use super::database::Ask;
-use super::output::{self, sentence};
 use bugsig_app::history::search::Case;
 use bugsig_app::operations::{
     Label, ListRuns, ListTests, ListUnknown, Prune, Relabel, RemoveRun, SearchRuns, ShowStats, ShowStatus,
@@ -11,6 +8,10 @@ use bugsig_app::operations::{
 };
 use bugsig_core::text::words::counted;
 use bugsig_render as render;
+
+use super::Ending;
+use super::database::Ask;
+use super::output::{self, sentence};
 
 const HITS_AS_TEXT: usize = 20;
 /// Each takes memory until all are printed.

@@ -29,40 +29,35 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn here(common: &Common, options: Options, request: ScanRequest) -> anyhow::Result<Self> {
-        let triage = Triage::with_options(common.catalog_with_problems(Builtin::WithoutExamples)?, options);
-        Ok(Self {
-            app: App::new(triage, common.db().ok()),
-            request,
-            records_here: Cell::new(request.record),
-            server: RefCell::default(),
-            lost_server: RefCell::default(),
-            wrong_token: Cell::default(),
-        })
-    }
-
-    /// The database here is left alone, even if the server cannot be used.
-    pub fn with_server(
-        server: ServerClient,
+    /// With a server, the database here is left alone, even if the server cannot be used.
+    pub fn new(
+        mut server: Option<ServerClient>,
         common: &Common,
         options: Options,
         request: ScanRequest,
     ) -> anyhow::Result<Self> {
-        let (team, server, wrong_token) = match server.ask(&GetCatalog {}) {
-            Ok(team) => (team, Some(server), None),
-            Err(error) => {
+        let db = common.db().ok().filter(|_| server.is_none());
+        let records_here = Cell::new(request.record && server.is_none());
+        let mut wrong_token = None;
+        let team = match server.as_ref().map(|server| server.ask(&GetCatalog {})) {
+            None => common.team_here(),
+            Some(Ok(team)) => team,
+            Some(Err(error)) => {
                 output::warning(without_server("signatures, history and bugs", request, &error));
                 let team = TeamSignatures::unavailable(SERVER, &error);
-                (team, None, Some(error).filter(|error| request.record && matches!(error, Error::Invalid(_))))
+                server = None;
+                wrong_token =
+                    Some(error).filter(|error| request.record && matches!(error, Error::Invalid(_)));
+                team
             }
         };
-        let mut catalog =
-            common.catalog_of_files(if team.builtin { Builtin::WithoutExamples } else { Builtin::None })?;
-        team.apply_to(&mut catalog);
+        // A signature that does not load is a problem of each report.
+        let catalog = common.load(Builtin::WithoutExamples, &team)?;
+        catalog.warnings.iter().for_each(|warning| output::warning(warning.to_string()));
         Ok(Self {
-            app: App::new(Triage::with_options(catalog, options), None),
+            app: App::new(Triage::with_options(catalog, options), db),
             request,
-            records_here: Cell::new(false),
+            records_here,
             server: RefCell::new(server),
             lost_server: RefCell::default(),
             wrong_token: Cell::new(wrong_token),

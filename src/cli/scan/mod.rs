@@ -6,20 +6,20 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
+use bugsig_app::{SIMILAR_BUGS, ScanRequest};
+use bugsig_core::model::Facts;
+use bugsig_core::{Options, Report, Run};
+use bugsig_services::systems;
 use clap::ValueEnum;
+use delivery::Delivery;
+use engine::Engine;
+use format::{OutputFile, ReportFormat};
 
 use super::args::{Common, size, variable};
 use super::publish::Publishing;
 use super::remote::ServerOption;
 use super::runs::{Reading, Selection};
 use super::{Ending, output};
-use bugsig_app::{SIMILAR_BUGS, ScanRequest};
-use bugsig_core::model::Facts;
-use bugsig_core::{Options, Report, Run};
-use bugsig_services::systems;
-use delivery::Delivery;
-use engine::Engine;
-use format::{OutputFile, ReportFormat};
 
 /// Label a run: its logs, JUnit results and Kubernetes objects
 #[derive(clap::Args)]
@@ -168,10 +168,8 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         let _ = std::thread::Builder::new().spawn(bugsig_core::failure::warm_up);
     }
     let request = args.history.request(args.limit);
-    let engine = match args.server.client(args.common.names_db(), args.reading.timeout)? {
-        Some(server) => Engine::with_server(server, &args.common, options.clone(), request)?,
-        None => Engine::here(&args.common, options.clone(), request)?,
-    };
+    let server = args.server.client(args.common.names_db(), args.reading.timeout)?;
+    let engine = Engine::new(server, &args.common, options.clone(), request)?;
     let mut delivery = Delivery::new(&args, started.elapsed());
 
     let mut plan = if args.is_many() {

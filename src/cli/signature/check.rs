@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {
     let catalog = if args.paths.is_empty() {
-        args.common.catalog_to_check()?
+        args.common.load(Builtin::Whole, &args.common.team_here())?
     } else {
         Catalog::load(Builtin::None, &args.paths, args.common.threads())?
     };

@@ -5,14 +5,15 @@ mod import;
 mod new;
 mod show;
 
-use super::args::{Common, Format};
-use super::database::Ask;
-use super::remote::ServerOption;
-use super::{Ending, output};
 use bugsig_app::Switched;
 use bugsig_app::operations::{Disable, Enable};
 use bugsig_core::signature::{Builtin, SignatureList};
 use bugsig_render::{self as render, Page};
+
+use super::args::{Common, Format};
+use super::database::Ask;
+use super::remote::ServerOption;
+use super::{Ending, output};
 
 /// Read, write and test signatures
 #[derive(clap::Subcommand)]

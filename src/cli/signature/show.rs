@@ -3,7 +3,7 @@ use bugsig_core::Catalog;
 use bugsig_core::signature::Builtin;
 use bugsig_render as render;
 
-use crate::cli::args::Common;
+use crate::cli::args::{Common, warn_of_faults};
 use crate::cli::output;
 use crate::cli::remote::{PATIENT, ServerOption};
 
@@ -34,13 +34,11 @@ pub struct Args {
 
 /// The catalog that a scan would use, with the signatures of the server if there is one.
 pub fn catalog(common: &Common, server: &ServerOption, builtin: Builtin) -> anyhow::Result<Catalog> {
-    let Some(server) = server.client(common.names_db(), PATIENT)? else {
-        return common.catalog_with(builtin);
+    let team = match server.client(common.names_db(), PATIENT)? {
+        Some(server) => server.ask(&GetCatalog {})?,
+        None => common.team_here(),
     };
-    let team = server.ask(&GetCatalog {})?;
-    let mut catalog = common.catalog_of_files(if team.builtin { builtin } else { Builtin::None })?;
-    team.apply_to(&mut catalog);
-    Ok(catalog)
+    Ok(warn_of_faults(common.load(builtin, &team)?))
 }
 
 pub fn run(Args { id, format, common, server }: Args) -> anyhow::Result<()> {

@@ -57,9 +57,6 @@ pub fn find_fingerprints(store: &Store, name: &str) -> Result<Vec<String>, Error
     }
     match only(store.old_fingerprints_starting_with(&start)?)? {
         Some(old) => store.successors_of(&old),
-        None => Err(Error::NotFound(format!(
-            "no recorded failure has the fingerprint `{name}`; record its run with `bugsig scan --record`, \
-             or pick one from `bugsig history unknown`"
-        ))),
+        None => Err(Error::NotFound(format!("no recorded failure has the fingerprint `{name}`"))),
     }
 }

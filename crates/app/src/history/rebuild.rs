@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Cursor, Read};
 
 use bugsig_core::Run;
+use bugsig_core::input::{Body, Case, Outcome};
 use bugsig_core::model::Report;
 use bugsig_core::model::kept::{Chunk, KeptText};
-use quick_xml::escape::escape;
 
 /// Text to put at each line number.
 type Pieces = BTreeMap<u64, String>;
@@ -29,7 +29,7 @@ pub fn rebuild(report: &Report, text: &KeptText) -> Run {
         }
     }
     for (file, cases) in results {
-        run.add_file(file, (&b"<testsuite>"[..]).chain(Padded::new(cases)).chain(&b"</testsuite>"[..]));
+        run.add(file, Body::Tests(cases));
     }
     run
 }
@@ -50,32 +50,31 @@ fn logs<'a>(report: &'a Report, text: &'a KeptText) -> BTreeMap<&'a str, (bool, 
     logs
 }
 
-/// The failed tests as JUnit cases, whatever format they came in.
-fn results_files<'a>(report: &'a Report, text: &KeptText) -> BTreeMap<&'a str, Pieces> {
+/// The failed tests of each results file.
+fn results_files<'a>(report: &'a Report, text: &KeptText) -> BTreeMap<&'a str, Vec<Case>> {
     let mut outputs: HashMap<(&str, &str), String> = HashMap::new();
     for Chunk { file, test, text, .. } in &text.chunks {
         if let Some(test) = test {
             outputs.entry((file, test)).or_default().push_str(text);
         }
     }
-    let mut files: BTreeMap<&str, Pieces> = BTreeMap::new();
+    let mut files: BTreeMap<&str, Vec<Case>> = BTreeMap::new();
     for test in &report.tests.failures {
         let output = outputs.get(&(test.file.as_str(), test.name.as_str())).unwrap_or(&test.message);
         // The kept text is the failure's own and then what the test printed, which explains nothing.
         let is_whole = !test.message.ends_with('…');
         let (failure, printed) = if is_whole { (&test.message, output.as_str()) } else { (output, "") };
-        let [class, name, failure, printed] =
-            [&test.class, test.name.as_str(), failure, printed].map(one_line);
-        let case = format!(
-            r#"<testcase classname="{class}" name="{name}"><failure>{failure}</failure><system-out>{printed}</system-out></testcase>"#
-        );
-        files.entry(&test.file).or_default().entry(test.line).or_default().push_str(&case);
+        files.entry(&test.file).or_default().push(Case {
+            name: test.name.clone(),
+            class: test.class.clone(),
+            outcome: Outcome::Failed,
+            line: test.line,
+            failure: failure.clone(),
+            output: printed.to_owned(),
+            ..Case::default()
+        });
     }
     files
-}
-
-fn one_line(text: &str) -> String {
-    escape(text).replace('\n', "&#10;").replace('\r', "&#13;")
 }
 
 /// Reads the pieces, each after as many newlines as bring it to its line.
@@ -113,8 +112,9 @@ impl Read for Padded {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use bugsig_core::{Catalog, Triage};
+
+    use super::*;
 
     #[test]
     fn the_odd_facts_of_a_stored_report_are_not_refused() {

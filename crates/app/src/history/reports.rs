@@ -18,7 +18,7 @@ pub fn read_reports(
     text: impl Read,
     take: impl FnMut(Report) -> Result<(), Error>,
 ) -> Result<u64, Error> {
-    let place = Place::default();
+    let place = Reached::default();
     let mut text = BufReader::new(text);
     let head = text.fill_buf().map_err(|source| Error::Read { path: name.into(), source })?;
     let is_array = head.trim_ascii_start().starts_with(b"[");
@@ -38,12 +38,12 @@ pub fn read_reports(
 }
 
 #[derive(Default)]
-struct Place {
+struct Reached {
     newlines: Cell<u64>,
     bytes_of_report: Cell<u64>,
 }
 
-impl Place {
+impl Reached {
     fn line(&self) -> u64 {
         self.newlines.get() + 1
     }
@@ -52,7 +52,7 @@ impl Place {
 /// serde_json reads byte by byte, so this knows exactly how far it has come.
 struct Tracked<'a, R> {
     text: R,
-    place: &'a Place,
+    place: &'a Reached,
 }
 
 impl<R: Read> Read for Tracked<'_, R> {
@@ -70,7 +70,7 @@ impl<R: Read> Read for Tracked<'_, R> {
 
 struct Reader<'a, F> {
     name: &'a str,
-    place: &'a Place,
+    place: &'a Reached,
     take: F,
     count: u64,
     /// What stopped the reading, since serde can carry only its own errors.

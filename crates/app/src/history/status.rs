@@ -29,6 +29,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// A test that flaked last week, and failed in main's latest run, is still flaky: one failure is what a flake
+    /// looks like. Once the run before has it too, it is broken.
     pub fn status(self) -> HistoryStatus {
         let attempts_to_be_broken = if self.flake.is_some() { 2 } else { 1 };
         if !self.is_guess && self.streak >= attempts_to_be_broken {

@@ -104,12 +104,7 @@ impl Operation for ShowBug {
     const PATH: &str = "bugs/{*id}";
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
-        let unknown = || {
-            Error::NotFound(format!(
-                "no bug has the id `{}`; search for it, or import or sync its tracker",
-                self.id
-            ))
-        };
+        let unknown = || Error::NotFound(format!("no bug has the id `{}`", self.id));
         app.library()?.show(&self.id)?.ok_or_else(unknown)
     }
 }

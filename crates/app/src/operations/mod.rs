@@ -12,6 +12,7 @@ mod signatures;
 mod trends;
 
 pub use bugs::{ListRegressions, SearchBugs, ShowBug, Suggest};
+use bugsig_core::{Error, Options};
 pub use failures::{Label, ListUnknown, ShowFailure, Unlabel};
 pub use runs::{ListRuns, Prune, Relabel, RemoveRun, SearchRuns, ShowRun, Submit};
 use schemars::JsonSchema;
@@ -22,7 +23,6 @@ pub use signatures::{Disable, Enable, GetCatalog, ListSignatures, ShowSignature}
 pub use trends::{ListTests, ShowStats, ShowStatus};
 
 use super::App;
-use bugsig_core::{Error, Options};
 
 /// Each of these has a route and an entry in the OpenAPI description.
 pub fn visit_all(visitor: &mut impl Visitor) {

@@ -46,7 +46,7 @@ impl Operation for ShowSignature {
     const PATH: &str = "signatures/{id}";
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
-        Ok(app.catalog().get(&self.id).map_err(|error| Error::NotFound(error.to_string()))?.to_json())
+        Ok(app.catalog().get(&self.id)?.to_json())
     }
 }
 

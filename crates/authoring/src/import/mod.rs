@@ -18,10 +18,9 @@ use std::path::Path;
 
 use bugsig_core::Error;
 use bugsig_core::model::Kind;
+pub use files::write;
 use rule::Rule;
 use serde::Serialize;
-
-pub use files::write;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {

@@ -231,11 +231,11 @@ pub fn are_all_breaks(class: &ClassUnicode) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use bugsig_core::model::Kind;
+    use bugsig_core::{Run, Status, Triage};
     use proptest::prelude::*;
 
     use super::*;
-    use bugsig_core::model::Kind;
-    use bugsig_core::{Run, Status, Triage};
 
     proptest! {
         #![proptest_config(bugsig_testing::seeded(150))]

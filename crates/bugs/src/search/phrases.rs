@@ -46,7 +46,7 @@ impl Phrases {
         match pattern {
             Ok(pattern) if words.len() <= LONGEST_PHRASE => self.patterns.push(pattern),
             _ => {
-                let advice = "shorten it, or give the text to `bugsig suggest`";
+                let advice = "shorten it, or ask for the bugs that are like the whole text";
                 return Err(Error::Invalid(format!("a phrase may have {LONGEST_PHRASE} words; {advice}")));
             }
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::candidate::Candidate;
 use super::sighting::{Kind, Sighting};
+use super::tools::ginkgo;
 use crate::model::TestId;
 
 /// More would help nobody, and they would take memory without bound.
@@ -40,8 +41,7 @@ pub struct FailedTests {
     tallies: HashSet<String>,
     counted: usize,
     last_tally: Option<Candidate>,
-    /// Whether Ginkgo has just ended, so that the Go test that ran it fails next.
-    is_after_ginkgo: bool,
+    hosts: ginkgo::Hosts,
     /// The last line that says that a failed test passed after all, or 0.
     pub last_rerun: u64,
     pub is_cut_short: bool,
@@ -55,12 +55,10 @@ impl FailedTests {
             return;
         }
         let name = TestId::new("", sighting.test.as_deref().unwrap_or_default());
-        let runs_ginkgo = sighting.tool == Some("go test") && std::mem::take(&mut self.is_after_ginkgo);
-        self.is_after_ginkgo |= sighting.tool == Some("ginkgo");
         let is_flaky = |(flaky, suite): &(TestId, Option<String>)| {
             flaky.may_be(&name) && may_be_one_suite(suite.as_deref(), sighting.suite)
         };
-        if runs_ginkgo {
+        if self.hosts.is_host(sighting) {
             return;
         }
         let new = Candidate::new(sighting);
@@ -162,6 +160,9 @@ fn may_be_one_suite(one: Option<&str>, other: Option<&str>) -> bool {
 }
 
 /// Two reasons under one name are two failures, so that a cause of one cannot hide the other.
+///
+/// pytest reports `test_pay` in full, and names it again in its summary: that is a repeat. A second full report
+/// of `test_pay` with another error, as from its teardown, is not.
 fn is_repeat(old: &Candidate, new: &Candidate) -> bool {
     let is_other_message = !old.message.is_empty() && !new.message.is_empty() && old.message != new.message;
     let is_one_suite = may_be_one_suite(old.suite.as_deref(), new.suite.as_deref());

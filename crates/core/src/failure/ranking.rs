@@ -69,6 +69,10 @@ impl Evidence {
     }
 
     /// Exceptions before the last verdict were logged by tests. What comes after it counts if another program said it.
+    ///
+    /// A traceback between two tests is dropped, since a test may log an error that it expects. `docker: denied`
+    /// after the last failed test is listed behind the tests. If a later command succeeded after every verdict,
+    /// the step went on, and that error comes first.
     fn with_verdicts(self, mut failures: Vec<Candidate>) -> Vec<Candidate> {
         let end =
             failures.iter().flat_map(|verdict| &verdict.reach).map(|rows| *rows.end()).max().unwrap_or(0);
@@ -123,6 +127,8 @@ fn is_far(error: &Candidate) -> bool {
 }
 
 /// The errors that the step did not get past and that lead straight to the last of them, and the others.
+///
+/// Of an early warning, a linker's error and `make: *** Error 1` on the line after that, the burst is the last two.
 fn last_burst(mut errors: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {
     let mut start = errors.len();
     while start > 0

@@ -34,7 +34,7 @@ pub use inventory::{Gap, Inventory, Lost};
 pub use keeper::Keeper;
 pub use object::Object;
 pub use options::{Options, Progress};
-pub use results::{Format as ResultFormat, Outcome, Test};
+pub use results::{Case, Format as ResultFormat, Outcome, Test, message_and_trace};
 pub use run::{Body, Entry, Run};
 pub use sink::Sink;
 pub use source::{Location, Source, StreamId};

@@ -8,7 +8,7 @@ use super::blocks::{Block, Head};
 use super::fault::Fault;
 use super::inventory::{Lost, MOST_LISTED};
 use super::lines::LineScan;
-use super::results::{self, Finished, Format, LineFormat, Outcome, ReadDocument, Results, Test};
+use super::results::{self, Case, Finished, Format, LineFormat, Outcome, ReadDocument, Results, Test};
 use super::source::{Source, StreamId};
 use super::workers::Worker;
 use crate::log::{escapes, line, mask};
@@ -42,11 +42,31 @@ pub fn read(
             format.finish(&mut results)
         }
     };
-    let Finished { counts, tests, shared_output, left_out } = results.finish();
     let inventory = &mut worker.inventory;
     inventory.parsing_time += started.elapsed().saturating_sub(inventory.matching_time - matching_before);
-    inventory.count_tests(&counts);
-    let mut parts = Parts { file, is_copy, count: 0 };
+    match (hand_over(worker, results, Parts { file, is_copy, count: 0 }, is_wrapper), ending) {
+        (Some(left_out), Err(fault)) if left_out.code != fault.code => {
+            worker.inventory.report(file, Lost::Content, left_out);
+            Err(fault)
+        }
+        (left_out, ending) => ending.and(left_out.map_or(Ok(()), Err)),
+    }
+}
+
+pub fn read_parsed(worker: &mut Worker, cases: Vec<Case>, file: &Arc<Source>) {
+    worker.inventory.files.push(file.clone());
+    worker.inventory.bytes += cases.iter().map(|case| case.name.len() as u64).sum::<u64>();
+    let mut results = Results::new(worker.options.max_parsed);
+    results::add_parsed(cases, &mut results);
+    if let Some(left_out) = hand_over(worker, results, Parts { file, is_copy: false, count: 0 }, false) {
+        worker.inventory.report(file, Lost::Content, left_out);
+    }
+}
+
+/// Returns what was left out of the results.
+fn hand_over(worker: &mut Worker, results: Results, mut parts: Parts, is_wrapper: bool) -> Option<Fault> {
+    let Finished { counts, tests, shared_output, left_out } = results.finish();
+    worker.inventory.count_tests(&counts);
     for mut test in tests {
         test.is_wrapper |= is_wrapper;
         let source = parts.next(Some(&test.name), test.line);
@@ -63,13 +83,7 @@ pub fn read(
     for (line, output) in shared_output {
         scan_output(worker, &output, &parts.next(None, line));
     }
-    match (left_out, ending) {
-        (Some(left_out), Err(fault)) if left_out.code != fault.code => {
-            worker.inventory.report(file, Lost::Content, left_out);
-            Err(fault)
-        }
-        (left_out, ending) => ending.and(left_out.map_or(Ok(()), Err)),
-    }
+    left_out
 }
 
 fn read_unscanned(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use super::actions_logs::WholeJobs;
+use super::results::Case;
 use super::source::Source;
 use crate::Error;
 use crate::model::{Facts, ProblemCode, ReportedSteps};
@@ -40,6 +41,8 @@ pub struct Entry {
 pub enum Body {
     File(PathBuf),
     Stream(Box<dyn Read + Send>),
+    /// Tests that a CI service has parsed, or that a stored report lists.
+    Tests(Vec<Case>),
     /// A problem's code and message. The entry may stand for a whole folder.
     Skipped(ProblemCode, String),
 }
@@ -98,8 +101,13 @@ impl Run {
 
     /// Adds a file at `path` within the run. It may be compressed, or an archive.
     pub fn add_file(&mut self, path: &str, content: impl Read + Send + 'static) {
+        self.add(path, Body::Stream(Box::new(content)));
+    }
+
+    #[doc(hidden)]
+    pub fn add(&mut self, path: &str, body: Body) {
         let source = Source { path: path.into(), ..Source::default() };
-        self.entries.push(Entry { source, body: Body::Stream(Box::new(content)), is_report: false });
+        self.entries.push(Entry { source, body, is_report: false });
     }
 
     /// Adds pasted text or standard input. Every clause is offered it, whatever its `files`,

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use super::archives::{Content, Member, tar, zip};
 use super::blocks::Head;
-use super::content;
 use super::fault::{Fault, Origin};
 use super::inventory::Lost;
 use super::run::{Body, Entry};
 use super::source::{Source, StreamId};
 use super::usage::{Guard, Usage};
 use super::workers::Worker;
+use super::{content, result_files};
 use crate::model::ProblemCode;
 use crate::text::packing::Packing;
 use crate::text::words::counted;
@@ -68,6 +68,7 @@ pub fn read_entry(worker: &mut Worker, entry: Entry) {
             }
         },
         Body::Stream(mut reader) => unpacker.read_file(&mut reader, Origin::Outside, layer),
+        Body::Tests(cases) => result_files::read_parsed(unpacker.worker, cases, &source),
         Body::Skipped(code, message) => {
             let lost = if code == ProblemCode::SpecialFile { Lost::Content } else { Lost::Files };
             unpacker.worker.inventory.report(&source, lost, Fault::new(code, message));

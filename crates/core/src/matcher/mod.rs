@@ -19,7 +19,9 @@ mod tally;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
+pub use hit::Hit;
 use join::Collected;
+pub use join::{Decision, Verdict};
 use pattern_set::PatternSet;
 use recorder::Recorder;
 use routing::Routing;
@@ -30,9 +32,6 @@ use tally::{Tallies, Tally};
 use crate::input::{self, Inventory, Options, Run, Sink};
 use crate::model::Facts;
 use crate::signature::Catalog;
-
-pub use hit::Hit;
-pub use join::{Decision, Verdict};
 
 #[derive(Debug)]
 pub struct Matcher {

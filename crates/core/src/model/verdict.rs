@@ -31,6 +31,9 @@ impl Report {
     }
 
     /// A job is worth running again only if all that failed is known, and each failure can go away by itself.
+    ///
+    /// Say a download timed out, and then a test failed an assertion. The time-out asks for a retry, but nothing
+    /// explains the test, so the answer is "no known cause explains failure 2".
     fn reason_not_to_retry(&self) -> Option<String> {
         if self.run.was_aborted() {
             return Some("the run was aborted".to_owned());
@@ -68,6 +71,9 @@ impl Report {
     }
 
     /// What is known of a failure itself outweighs a general cause that also explains it.
+    ///
+    /// `disk-full` asks for no retry. If a team has labelled one failure of a full disk as a flake, and `disk-full`
+    /// explains no other in this run, the run is retried all the same.
     fn explains_only_flakes(&self, cause: &String) -> bool {
         let mut explained = self.failures.iter().filter(|own| own.explained_by.contains(cause)).peekable();
         explained.peek().is_some() && explained.all(|failure| self.is_flake(failure))

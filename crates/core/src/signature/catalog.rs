@@ -226,10 +226,8 @@ impl Catalog {
                 id,
                 self.signatures.iter().map(|signature| signature.id.as_str()),
             );
-            let advice = closest.map_or("`bugsig signature list` shows them all".to_owned(), |id| {
-                format!("did you mean `{id}`?")
-            });
-            Error::Invalid(format!("no signature has the id `{id}`; {advice}"))
+            let guess = closest.map(|id| format!(" (did you mean `{id}`?)")).unwrap_or_default();
+            Error::NotFound(format!("no signature has the id `{id}`{guess}"))
         })
     }
 

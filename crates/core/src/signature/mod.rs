@@ -20,21 +20,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bugsig_signature::{analysis, chain, literals, prepared, regex_tree};
-
-use crate::model::{BugRef, Fact, Facts, Finding, Kind, Status, Version, VersionRange};
-use crate::text::yaml;
-
 pub use catalog::{Builtin, Catalog};
 pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation, Wanted, Within};
 pub use condition::Condition;
-pub use diagnostic::Code;
-pub use diagnostic::{Diagnostic, Severity, SourceFile};
+pub use diagnostic::{Code, Diagnostic, Severity, SourceFile};
 pub use evaluator::{EvaluationError, Evaluator};
 pub use last_good::LastGoodFiles;
 pub use listing::SignatureList;
 pub use literals::{Alternative, Factor, Literal, required as required_literals};
 pub use parse::is_valid_id;
 pub use pattern::{Match, Pattern, Syntax};
+
+use crate::model::{BugRef, Fact, Facts, Finding, Kind, Status, Version, VersionRange};
+use crate::text::yaml;
 
 /// What every hit may have besides its captures.
 pub const ATTRIBUTES: [&str; 10] =

@@ -37,7 +37,7 @@ impl<'a> Cause<'a> {
         next.is_some_and(|(own, row)| *own == stream && rows.contains(row))
     }
 
-    /// The rule by which it explains the failure. CountedRun close to it is none.
+    /// The rule by which it explains the failure. Standing close to it is none.
     pub fn rule(&self, failure: &Listed) -> Option<Rule> {
         if failure.is_stand_in() {
             return None;
@@ -75,6 +75,9 @@ impl<'a> Cause<'a> {
     }
 
     /// Whether the line at `row` tells again of a hit that its step did not get past.
+    ///
+    /// After a hit on `Could not resolve host: github.com`, the line `error: failed to clone github.com/a/b` names
+    /// what could not be fetched. An unrelated `error: lock file is stale` on that same line would not.
     pub fn is_retold(&self, stream: StreamId, step: &Step, row: u64, text: &str) -> bool {
         let standing = (step.last_success + 1).max(*step.rows.start())..=*step.rows.end();
         let near = row.saturating_sub(NEAR).max(*standing.start())..=(row + NEAR).min(*standing.end());

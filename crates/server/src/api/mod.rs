@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::{get, post};
+use bugsig_app::operations::{self, Operation, Visitor};
 
 use self::route::Route;
 use super::reply::json;
 use super::state::Server;
-use bugsig_app::operations::{self, Operation, Visitor};
 
 pub fn routes() -> Router<Arc<Server>> {
     let mut routes = Routes(Router::new());

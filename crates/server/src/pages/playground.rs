@@ -17,7 +17,7 @@ use super::log;
 use super::origin::Links;
 use super::view::{View, Visit};
 use super::wording::{Count, brief};
-use crate::playground::{Sample, Trial, try_out};
+use crate::playground::{Preview, Sample, try_out};
 use crate::reply::{Refusal, Reply};
 use crate::triage_cache::Kept;
 
@@ -43,7 +43,7 @@ struct PlaygroundPage<'a> {
     notice: Option<String>,
     /// The signature in use that has the same id.
     namesake: Option<&'a Signature>,
-    trial: Option<Result<Trial, Error>>,
+    trial: Option<Result<Preview, Error>>,
 }
 
 pub async fn open(visit: Visit) -> Reply {
@@ -153,14 +153,14 @@ fn draw(view: &View, entered: Entered, options: Option<Options>, mut notice: Opt
 fn namesake<'a>(
     catalog: &'a Catalog,
     yaml: &str,
-    trial: Option<&Result<Trial, Error>>,
+    trial: Option<&Result<Preview, Error>>,
 ) -> Option<&'a Signature> {
     let explained = trial.and_then(|trial| trial.as_ref().ok()?.id.as_deref());
     catalog.get(explained.or(id_in(yaml))?).ok()
 }
 
 impl PlaygroundPage<'_> {
-    fn errors(&self, trial: &Trial) -> usize {
+    fn errors(&self, trial: &Preview) -> usize {
         trial.checked.count(Severity::Error)
     }
 

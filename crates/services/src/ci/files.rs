@@ -2,13 +2,12 @@
 
 use std::io::{self, Cursor, Read, Seek};
 
-use bugsig_core::input::{Body, Entry, ResultFormat, Run, Source};
+use bugsig_core::input::{Body, Case, Entry, ResultFormat, Run, Source};
 use bugsig_core::model::ProblemCode;
 use bugsig_core::text::words::byte_size;
 use tempfile::SpooledTempFile;
 use zip::{ZipArchive, ZipWriter};
 
-use super::test_cases::{TestCase, junit};
 use crate::api_error::{ApiError, Refusal};
 
 const LARGEST_LOG: u64 = 4 << 30;
@@ -70,12 +69,7 @@ impl JobFiles {
     }
 
     pub fn add_problem(&mut self, name: &str, message: String) {
-        let source = Source { path: name.into(), ..Source::default() };
-        self.run.entries.push(Entry {
-            source,
-            body: Body::Skipped(ProblemCode::Unreadable, message),
-            is_report: false,
-        });
+        self.run.add(name, Body::Skipped(ProblemCode::Unreadable, message));
     }
 
     /// Takes the test results out of an archive or a single file, and returns whether it had any.
@@ -94,9 +88,12 @@ impl JobFiles {
     }
 
     /// Tests that the service has parsed itself.
-    pub fn add_test_report(&mut self, cases: &[TestCase]) {
+    pub fn add_test_report(&mut self, mut cases: Vec<Case>) {
+        for (case, number) in cases.iter_mut().zip(1..) {
+            case.line = number;
+        }
         if !cases.is_empty() {
-            self.run.add_file("test-report.xml", Cursor::new(junit(cases)));
+            self.run.add("test-report.xml", Body::Tests(cases));
         }
     }
 }

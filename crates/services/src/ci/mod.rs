@@ -3,10 +3,7 @@
 mod files;
 mod job;
 mod system;
-mod test_cases;
 
-pub use files::{JobFiles, Spool};
-pub use files::{LARGEST_ARTIFACT, may_hold_results};
+pub use files::{JobFiles, LARGEST_ARTIFACT, Spool, may_hold_results};
 pub use job::{CiRun, Job, Wanted};
 pub use system::{CiLink, CiSystem, Environment, Found, branch_name, chosen_branch};
-pub use test_cases::{CaseOutcome, TestCase};

@@ -7,7 +7,7 @@ use bugsig_core::model::ReportedSteps;
 use bugsig_core::text::regex;
 use jiff::Timestamp;
 
-use super::replies::{JobReply, Step};
+use super::replies::{JobReply, ReportedStep};
 use crate::ci::Spool;
 
 const LONGEST_LINE: u64 = 64 << 10;
@@ -51,7 +51,8 @@ impl LogMarks {
     pub fn reported_steps(&self, log: &str, job: &JobReply) -> ReportedSteps {
         let mut ignored_errors = Vec::new();
         for (line, time) in &self.exits {
-            let running: Vec<&Step> = job.steps().iter().filter(|step| step.was_running_at(*time)).collect();
+            let running: Vec<&ReportedStep> =
+                job.steps().iter().filter(|step| step.was_running_at(*time)).collect();
             if !running.is_empty() && running.iter().all(|step| !step.has_failed()) {
                 ignored_errors.push(*line);
             }

@@ -46,18 +46,18 @@ pub struct JobReply {
     pub run_attempt: Option<u32>,
     pub started_at: Option<Timestamp>,
     pub completed_at: Option<Timestamp>,
-    steps: Option<Vec<Step>>,
+    steps: Option<Vec<ReportedStep>>,
 }
 
 #[derive(Clone, Deserialize)]
-pub struct Step {
+pub struct ReportedStep {
     pub name: String,
     conclusion: Option<String>,
     started_at: Option<Timestamp>,
     completed_at: Option<Timestamp>,
 }
 
-impl Step {
+impl ReportedStep {
     pub fn has_failed(&self) -> bool {
         self.conclusion.as_deref() == Some("failure")
     }
@@ -80,7 +80,7 @@ impl JobReply {
         }
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[ReportedStep] {
         self.steps.as_deref().unwrap_or_default()
     }
 

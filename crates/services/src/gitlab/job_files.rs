@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+use bugsig_core::input::{Case, Outcome};
 use bugsig_core::model::RunResult;
 use bugsig_core::text::words::byte_size;
 use bugsig_exports::fields;
@@ -11,7 +12,7 @@ use serde_json::Value;
 
 use super::client::{Project, READ_SCOPE};
 use crate::api_error::{ApiError, if_offered};
-use crate::ci::{CaseOutcome, JobFiles, LARGEST_ARTIFACT, Spool, TestCase};
+use crate::ci::{JobFiles, LARGEST_ARTIFACT, Spool};
 
 const LOG: &str = "job.log";
 const ARCHIVE: &str = "artifacts.zip";
@@ -125,7 +126,7 @@ impl PipelineJob {
         match fields::items(&report["test_suites"]).iter().find(|suite| suite["name"] == self.reply.name) {
             Some(suite) => {
                 let cases: Vec<_> = fields::items(&suite["test_cases"]).iter().map(test_case).collect();
-                files.add_test_report(&cases);
+                files.add_test_report(cases);
             }
             None if self.outcome() == Some(RunResult::Failed) => {
                 files
@@ -147,19 +148,18 @@ fn has_closing_line(log: &mut Spool) -> io::Result<bool> {
     Ok(String::from_utf8_lossy(&end).contains("ERROR: Job failed"))
 }
 
-fn test_case(case: &Value) -> TestCase {
-    TestCase {
-        suite: String::new(),
+fn test_case(case: &Value) -> Case {
+    Case {
         class: fields::text(&case["classname"]),
         name: fields::text(&case["name"]),
         outcome: match case["status"].as_str() {
-            Some("failed" | "error") => CaseOutcome::Failed,
-            Some("skipped") => CaseOutcome::Skipped,
-            _ => CaseOutcome::Passed,
+            Some("failed" | "error") => Outcome::Failed,
+            Some("skipped") => Outcome::Skipped,
+            _ => Outcome::Passed,
         },
-        message: String::new(),
         // GitLab puts the failure's text here.
-        trace: fields::text(&case["system_output"]),
+        failure: fields::text(&case["system_output"]),
         output: fields::text(&case["stack_trace"]),
+        ..Case::default()
     }
 }

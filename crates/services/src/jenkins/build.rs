@@ -128,7 +128,7 @@ impl CiRun for Build {
         }
         // The archived files are most likely what the report was made from, so they only stand in for it.
         match api.get_as::<Value>(&self.url(&["testReport", "api", "json"])) {
-            Ok(report) => files.add_test_report(&reply::cases(&report)),
+            Ok(report) => files.add_test_report(reply::cases(&report)),
             Err(error) if !error.is_missing() => files.add_problem("test-report.xml", error.to_string()),
             Err(_) if job.outcome == RunResult::Failed => self.add_artifacts(files),
             Err(_) => {}

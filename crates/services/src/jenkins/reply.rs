@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use bugsig_core::input::{Case, Outcome, message_and_trace};
 use bugsig_core::model::bug_id::is_number;
 use bugsig_core::model::{Fact, Facts, RunResult};
 use bugsig_exports::fields::{self, items, text};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
-
-use crate::ci::{CaseOutcome, TestCase};
 
 /// The parameters in which the plugins for GitHub, GitLab and Gerrit describe a change.
 const CHANGE_PARAMETERS: [(Fact, [&str; 4]); 3] = [
@@ -146,18 +145,18 @@ fn change_number(job: &str) -> Option<&str> {
 // The tests that Jenkins' JUnit plugin has recorded for a build.
 
 /// A matrix or Maven build gathers the reports of its parts.
-pub fn cases(report: &Value) -> Vec<TestCase> {
+pub fn cases(report: &Value) -> Vec<Case> {
     let mut all = Vec::new();
     for suite in items(&report["suites"]) {
         for case in items(&suite["cases"]) {
-            all.push(TestCase {
-                suite: text(&suite["name"]),
+            all.push(Case {
+                scope: text(&suite["name"]),
                 class: text(&case["className"]),
                 name: text(&case["name"]),
                 outcome: outcome(case),
-                message: text(&case["errorDetails"]),
-                trace: text(&case["errorStackTrace"]),
+                failure: message_and_trace(&text(&case["errorDetails"]), &text(&case["errorStackTrace"])),
                 output: [text(&case["stdout"]), text(&case["stderr"])].join("\n"),
+                ..Case::default()
             });
         }
     }
@@ -167,11 +166,11 @@ pub fn cases(report: &Value) -> Vec<TestCase> {
     all
 }
 
-fn outcome(case: &Value) -> CaseOutcome {
+fn outcome(case: &Value) -> Outcome {
     match case["status"].as_str() {
-        Some("FAILED" | "REGRESSION") => CaseOutcome::Failed,
-        Some("SKIPPED") => CaseOutcome::Skipped,
-        _ if !items(&case["flakyFailures"]).is_empty() => CaseOutcome::Flaky,
-        _ => CaseOutcome::Passed,
+        Some("FAILED" | "REGRESSION") => Outcome::Failed,
+        Some("SKIPPED") => Outcome::Skipped,
+        _ if !items(&case["flakyFailures"]).is_empty() => Outcome::Flaky,
+        _ => Outcome::Passed,
     }
 }

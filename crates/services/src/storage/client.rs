@@ -28,7 +28,7 @@ pub enum Depth {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Page {
+struct Listing {
     items: Vec<Item>,
     prefixes: Vec<String>,
     next_page_token: Option<String>,
@@ -88,7 +88,7 @@ impl Storage {
         }
     }
 
-    fn page(&self, url: &Url, folder: &Address) -> Result<Page, Error> {
+    fn page(&self, url: &Url, folder: &Address) -> Result<Listing, Error> {
         match self.client.get(url).and_then(|mut response| response.bytes(LARGEST_PAGE)) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| {
                 Error::Remote(format!("{} did not answer with a listing: {error}", shown(url)))

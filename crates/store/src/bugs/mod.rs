@@ -5,13 +5,14 @@ mod syncs;
 mod weights;
 mod writer;
 
-use super::Store;
-use super::value::params;
 use bugsig_core::Error;
 use bugsig_core::model::bug::Bug;
 pub use rows::Number;
 pub use syncs::{FetchedEntry, Seen};
 pub use writer::Changes;
+
+use super::Store;
+use super::value::params;
 
 /// A state of the stored bugs.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -183,7 +183,7 @@ impl Store {
 }
 
 pub fn no_such_run(name: &str) -> Error {
-    Error::NotFound(format!("no run has the id, link or path `{name}`; `bugsig history list` shows them"))
+    Error::NotFound(format!("no run has the id, link or path `{name}`"))
 }
 
 pub(super) fn damaged(part: &str, id: RunId, cause: impl std::fmt::Display) -> Error {

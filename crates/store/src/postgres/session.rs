@@ -11,7 +11,7 @@ use postgres::{Client, Statement};
 
 use super::url::Url;
 use super::{errors, tls};
-use crate::connection::{self, Connection, Fault, Step, lock_timeout};
+use crate::connection::{self, Connection, Fault, Transaction, lock_timeout};
 use crate::value::{FromValue, Params, Row, Value};
 
 /// Every query is written to follow indexes. Left to its statistics, which lag behind an import, the planner
@@ -114,18 +114,18 @@ impl Connection for Postgres {
         })
     }
 
-    fn step(&self, step: Step) -> Result<(), Fault> {
+    fn step(&self, step: Transaction) -> Result<(), Fault> {
         let sql = match step {
-            Step::BeginReading => "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY",
-            Step::BeginWriting => BEGIN_WRITING,
+            Transaction::BeginReading => "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+            Transaction::BeginWriting => BEGIN_WRITING,
             // After an error, COMMIT alone would roll back and report success.
-            Step::Commit => "SELECT 1; COMMIT",
-            Step::RollBack => "ROLLBACK",
+            Transaction::Commit => "SELECT 1; COMMIT",
+            Transaction::RollBack => "ROLLBACK",
         };
         self.with(|session| {
             session.is_in_transaction = true;
             session.client.batch_execute(sql)?;
-            session.is_in_transaction = matches!(step, Step::BeginReading | Step::BeginWriting);
+            session.is_in_transaction = matches!(step, Transaction::BeginReading | Transaction::BeginWriting);
             Ok(())
         })
     }

@@ -8,11 +8,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering;
 
-use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::jobs::{JobShare, job_shares};
 use bugsig_core::model::{JobKey, REPORT_SCHEMA};
 use bugsig_core::{Error, Options};
 use bugsig_store::Store;
@@ -21,7 +16,12 @@ use bugsig_store::history::{
 };
 pub use by_run::RunsWithHits;
 pub use hits::Hit;
+use jiff::Timestamp;
 pub use pattern::{Case, SearchPattern};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::jobs::{JobShare, job_shares};
 
 pub const MOST_CONTEXT: usize = 100;
 const CHUNKS_PER_THREAD: usize = 32;

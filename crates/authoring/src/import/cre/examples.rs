@@ -17,12 +17,12 @@ use crate::lint::lint;
 const LARGEST_EXAMPLE: usize = 64 << 10;
 const LOOK_ALIKE_LINES: usize = 40;
 
-pub struct Trial {
+pub struct Examiner {
     clauses: Clauses,
     triage: Triage,
 }
 
-impl Trial {
+impl Examiner {
     pub fn new(clauses: Clauses) -> Result<Self, String> {
         let bare = Rule { name: "trial".into(), ..Rule::default() };
         let catalog = load(&bare.yaml("trial", Kind::Symptom, None, &clauses))?;

@@ -7,7 +7,7 @@ mod timing;
 use std::path::Path;
 
 use bugsig_core::{Catalog, Error};
-use examples::Trial;
+use examples::Examiner;
 use serde_json::Value;
 use term::Body;
 
@@ -68,7 +68,7 @@ fn rule(path: &Path, entry: &Value, named: &Value) -> Rule {
 
 fn convert(entry: &Value, named: &Value, rule: &mut Rule) -> Result<(), String> {
     let body = Body::read(entry, named, rule)?;
-    let trial = Trial::new(timing::clauses(&body, &body.window.map(timing::written))?)?;
+    let trial = Examiner::new(timing::clauses(&body, &body.window.map(timing::written))?)?;
     if trial.is_generic() {
         rule.note("its text is short or generic, and `files` does not guard a log that is named or piped in");
     }

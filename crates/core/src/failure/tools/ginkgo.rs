@@ -86,3 +86,17 @@ fn openshift_summary(line: Line<'_>) -> Option<Sighting<'_>> {
     };
     Some(Sighting::of_test(kind, line.trimmed(), line).saying(""))
 }
+
+/// Knows the Go test that runs a suite. It fails right after the suite's specs, and is no failure of its own.
+#[derive(Default)]
+pub struct Hosts {
+    is_after_specs: bool,
+}
+
+impl Hosts {
+    /// It must see each failed test, in order.
+    pub fn is_host(&mut self, test: &Sighting) -> bool {
+        self.is_after_specs |= test.tool == Some("ginkgo");
+        test.tool == Some("go test") && std::mem::take(&mut self.is_after_specs)
+    }
+}

@@ -7,7 +7,7 @@ pub mod coverage;
 mod docker;
 mod dotnet;
 mod formatters;
-mod ginkgo;
+pub mod ginkgo;
 pub mod go;
 mod gradle;
 mod headed;

@@ -71,6 +71,14 @@ fn repeats_of_case(case: &Case) -> Option<Repeats> {
     }
 }
 
+/// Adds cases that another program has read from JUnit. Their `scope` is their suite's name.
+pub fn add_parsed(cases: Vec<Case>, results: &mut Results) {
+    for case in cases {
+        let repeats = repeats_of_case(&case).or(repeats_in_suite(&case.scope));
+        results.add(case, repeats.unwrap_or_default());
+    }
+}
+
 impl XmlFormat for JUnit {
     const TEXTS: &[&str] = &[
         "failure",

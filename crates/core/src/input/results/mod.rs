@@ -21,6 +21,6 @@ mod xml;
 mod xunit;
 
 pub use attempts::{Finished, Results};
-pub use case::{Outcome, Test};
-pub use format::LineFormat;
-pub use format::{Format, ReadDocument, check_name, is_wrapper_file};
+pub use case::{Case, Outcome, Test, message_and_trace};
+pub use format::{Format, LineFormat, ReadDocument, check_name, is_wrapper_file};
+pub use junit::add_parsed;

@@ -19,7 +19,7 @@ const HEADERS: [&str; 4] = ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"];
 
 /// What the lines so far say of the next.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum State {
     Outside,
     InKey,
     /// After a line that has the shape of a key's.
@@ -33,7 +33,7 @@ pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
     if full_lines.peek().is_none() && memmem::find(text.as_bytes(), MARK.as_bytes()).is_none() {
         return;
     }
-    let mut place = Place::Outside;
+    let mut place = State::Outside;
     // Data that belongs to a key only if more of one follows.
     let mut undecided: Vec<Range<usize>> = Vec::new();
     let mut line_end = 0;
@@ -51,28 +51,28 @@ pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
                 found.append(&mut undecided);
             }
             found.extend(full);
-            place = if find_in_line(line, start, found) { Place::InKey } else { Place::Outside };
+            place = if find_in_line(line, start, found) { State::InKey } else { State::Outside };
         } else if line.contains("-----BEGIN ") {
-            place = if line.contains("-----END") { Place::Outside } else { Place::InOtherBlock };
-        } else if line.is_empty() || (place == Place::InOtherBlock && own.len() >= LONG_LINE) {
+            place = if line.contains("-----END") { State::Outside } else { State::InOtherBlock };
+        } else if line.is_empty() || (place == State::InOtherBlock && own.len() >= LONG_LINE) {
             continue;
-        } else if place == Place::InKey && (own.len() >= LONG_LINE || own == MASK) {
+        } else if place == State::InKey && (own.len() >= LONG_LINE || own == MASK) {
             found.extend(full.into_iter().chain([data]));
         } else if !full.is_empty() {
             found.extend(undecided.pop().filter(|above| !is_word(&text[above.clone()])));
             found.extend(full);
-            place = if place == Place::InKey { place } else { Place::AfterData };
-        } else if place == Place::InKey && HEADERS.iter().any(|header| line.contains(header)) {
+            place = if place == State::InKey { place } else { State::AfterData };
+        } else if place == State::InKey && HEADERS.iter().any(|header| line.contains(header)) {
             continue;
-        } else if matches!(place, Place::InKey | Place::AfterData)
+        } else if matches!(place, State::InKey | State::AfterData)
             && (is_piece(own) || (is_bare && !is_word(own)))
         {
             found.push(data);
-            place = if own.len() >= LONG_LINE { place } else { Place::Outside };
+            place = if own.len() >= LONG_LINE { place } else { State::Outside };
         } else {
             let follows_data =
-                place != Place::Outside || undecided.last().is_some_and(|above| above.len() >= LONG_LINE);
-            place = Place::Outside;
+                place != State::Outside || undecided.last().is_some_and(|above| above.len() >= LONG_LINE);
+            place = State::Outside;
             if own.len() >= LONG_LINE || is_piece(own) || is_bare || (follows_data && !own.is_empty()) {
                 undecided.push(data);
                 continue;

@@ -19,14 +19,13 @@ mod table;
 use std::sync::atomic::Ordering;
 
 use choices::Chooser;
+pub use decision::{Decision, Verdict};
 use search::{Mode, Searched, search};
+pub use table::Collected;
 use table::Table;
 
 use super::tally::Spelling;
 use crate::input::Options;
-
-pub use decision::{Decision, Verdict};
-pub use table::Collected;
 
 /// Listing every hit that takes part is a courtesy, so it gets only about this many steps per hit.
 const LISTING_STEPS: u64 = 100;
