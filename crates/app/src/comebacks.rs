@@ -31,11 +31,9 @@ impl App {
         let mut bugs = Vec::new();
         for bug in comebacks(&store)? {
             let Some(newest) = bug.runs.first() else { continue };
-            let (evidence, failure) = match store.report(newest.run.id) {
-                Ok(report) => proof(report, &newest.signature),
-                Err(Error::Damaged(_)) => (None, None),
-                Err(error) => return Err(error),
-            };
+            let report = store.intact_report(newest.run.id)?;
+            let (evidence, failure) =
+                report.map(|report| proof(report, &newest.signature)).unwrap_or_default();
             bugs.push(Regression { bug, evidence, failure });
         }
         Ok(Regressions { schema: REPORT_SCHEMA, bugs })

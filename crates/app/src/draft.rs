@@ -9,7 +9,6 @@ use super::App;
 use crate::history::listing::find_fingerprint;
 use crate::history::show::latest_reports;
 use crate::history::trial::{Trial, runs_to_try, try_on};
-use crate::history::unknown::runs_of;
 
 /// The lines around a failure are compared in this many of its latest runs.
 const EXCERPTS: usize = 20;
@@ -28,11 +27,13 @@ impl App {
                      --line, or label it with `bugsig history label {fingerprint}`"
                 ))
             };
-            let failures = store.failures(&fingerprint, &Filter::default(), usize::MAX)?;
+            let failures = store.failures(&fingerprint, usize::MAX)?;
             let lines: Vec<&str> = failures.iter().map(|failure| failure.text.as_str()).collect();
-            let reports = latest_reports(store, runs_of(&failures), EXCERPTS)?;
+            let mut own_runs: Vec<_> = failures.iter().map(|failure| failure.run.clone()).collect();
+            own_runs.dedup_by_key(|run| run.id);
+            let reports = latest_reports(store, &own_runs, EXCERPTS)?;
             let lesson = Lesson::new(&fingerprint, &lines, &reports).map_err(|reason| undrafted(&reason))?;
-            let runs = runs_to_try(store, &runs_of(&failures), &lesson.regex(), &options)?;
+            let runs = runs_to_try(store, &own_runs, &lesson.regex(), &options)?;
 
             let mut chosen = None;
             for yaml in lesson.drafts(draft) {

@@ -81,8 +81,8 @@ pub enum Duplicate {
 impl App {
     /// `name` is a fingerprint, or its start. Nothing is sent without `request.submit`.
     pub fn file(&self, name: &str, request: FileRequest, client: &Client) -> Result<Filed, Error> {
-        let shown =
-            crate::history::show::failure(&self.history()?, name, &Filter::default(), 0, LATEST_RUNS)?;
+        let store = self.history()?;
+        let shown = crate::history::show::failure(&store, name, &Filter::default(), 0, LATEST_RUNS)?;
         let fingerprint = shown.cluster.fingerprint.clone();
         let damaged =
             || Error::Invalid(format!("the reports that have {fingerprint} are damaged; scan a run again"));
@@ -93,7 +93,6 @@ impl App {
             fields: request.destination.as_ref().map(|own| own.fields.clone()).unwrap_or_default(),
             component: request.component,
         };
-        let store = self.history()?;
         let place =
             request.destination.as_ref().map(|own| format!("{} {}", own.address, own.project.to_lowercase()));
         let key = FilingKey { fingerprint: fingerprint.clone(), place: place.unwrap_or_default() };
@@ -141,11 +140,8 @@ impl App {
         let mut similar =
             self.library()?.similar_to_failure(&bugsig_bugs::query_text(failure), MOST_DUPLICATES)?;
         similar.retain(|bug| named.iter().all(|other| other.id != bug.id));
-        Ok(named
-            .into_iter()
-            .map(Duplicate::Named)
-            .chain(similar.into_iter().map(Duplicate::Similar))
-            .collect())
+        let named = named.into_iter().map(Duplicate::Named);
+        Ok(named.chain(similar.into_iter().map(Duplicate::Similar)).collect())
     }
 
     /// The bug exists whether or not this works, so a failure here is only a warning.

@@ -198,7 +198,7 @@ impl App {
     }
 
     fn new_label(&self, store: &Store, fingerprint: &str) -> Result<Label, Error> {
-        let latest = store.failures(fingerprint, &Filter::default(), 1)?.into_iter().next();
+        let latest = store.failures(fingerprint, 1)?.into_iter().next();
         let title =
             latest.map(|failure| draft::title(&failure.text)).filter(|title| !title.trim().is_empty());
         let title = title.unwrap_or_else(|| format!("Failure {fingerprint}"));

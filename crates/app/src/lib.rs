@@ -28,8 +28,6 @@ mod snapshot;
 mod submission;
 #[cfg(feature = "network")]
 mod sync;
-#[cfg(feature = "network")]
-mod sync_feed;
 
 use std::sync::{Arc, OnceLock};
 
@@ -39,17 +37,19 @@ use bugsig_core::{Catalog, Error, Report, Triage};
 use bugsig_store::Store;
 // What answers and requests are made of. The store itself stays private.
 pub use bugsig_store::bugs::Changes;
-pub use bugsig_store::history::{Completeness, FailureLine, Filter, RunId, StoredRun, report_rebuilds_to};
+pub use bugsig_store::history::{
+    Choices, Completeness, FailureLine, Filter, RunId, StoredRun, report_rebuilds_to,
+};
 pub use bugsig_store::{Address, wait_briefly_for_locks};
 pub use comebacks::{Regression, Regressions};
 pub use label::{LabelRequest, Unlabelled};
 pub use maintenance::{StaleIndex, copy_database};
 pub use scan::{MAX_TEXT, Matched, SIMILAR_BUGS, ScanRequest, Scanned};
 pub use signatures::{Switched, TeamSignatures};
-pub use snapshot::{Choices, LatestFailure, Snapshot};
+pub use snapshot::{LatestFailure, Snapshot};
 pub use submission::{Completed, Submission};
 #[cfg(feature = "network")]
-pub use sync_feed::Synced;
+pub use sync::Synced;
 
 pub use crate::history::labels::Labelled;
 

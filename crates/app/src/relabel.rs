@@ -62,7 +62,7 @@ impl App {
             if options.progress.cancelled.load(Ordering::Relaxed) {
                 return Err(Error::Invalid("the relabelling was stopped".to_owned()));
             }
-            let loaded = load(store, batch.iter().map(|run| run.id), &mut result.problems)?;
+            let loaded = load(store, batch, &mut result.problems)?;
             let reports = bugsig_core::parallel::map(&loaded, options.threads, |run| {
                 relabelled(&run.report, &run.text, &self.triage, &of_one_run)
             });
@@ -79,13 +79,9 @@ impl App {
     }
 }
 
-fn load(
-    store: &Store,
-    ids: impl Iterator<Item = RunId>,
-    problems: &mut Vec<String>,
-) -> Result<Vec<Loaded>, Error> {
+fn load(store: &Store, runs: &[StoredRun], problems: &mut Vec<String>) -> Result<Vec<Loaded>, Error> {
     let mut loaded = Vec::new();
-    for id in ids {
+    for &StoredRun { id, .. } in runs {
         match store.snapshot(|| Ok(Loaded { id, report: store.report(id)?, text: store.text(id)? })) {
             Ok(run) => loaded.push(run),
             Err(Error::Damaged(problem)) => problems.push(problem),
@@ -108,8 +104,8 @@ fn save(store: &Store, Loaded { id, report: old, .. }: &Loaded, new: &Report) ->
 }
 
 fn change(Loaded { id, report: old, .. }: &Loaded, new: &Report) -> Option<Change> {
-    let added = missing_in(&old.labels, &new.labels);
-    let removed = missing_in(&new.labels, &old.labels);
+    let added: Vec<_> = new.labels.iter().filter(|label| !old.labels.contains(label)).cloned().collect();
+    let removed: Vec<_> = old.labels.iter().filter(|label| !new.labels.contains(label)).cloned().collect();
     let has_changed = old.verdict != new.verdict || !added.is_empty() || !removed.is_empty();
     has_changed.then_some(Change {
         run: *id,
@@ -118,8 +114,4 @@ fn change(Loaded { id, report: old, .. }: &Loaded, new: &Report) -> Option<Chang
         added,
         removed,
     })
-}
-
-fn missing_in(labels: &[String], candidates: &[String]) -> Vec<String> {
-    candidates.iter().filter(|label| !labels.contains(label)).cloned().collect()
 }

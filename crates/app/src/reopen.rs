@@ -4,7 +4,6 @@ use bugsig_core::Error;
 use bugsig_core::model::BugRef;
 use bugsig_core::model::bug::Record;
 use bugsig_services::bug_site::BugSite;
-use bugsig_services::bug_writer::BugWriter;
 use bugsig_services::http::Client;
 use bugsig_services::login::Login;
 use serde::Serialize;
@@ -34,7 +33,9 @@ impl App {
         let unplaced =
             || Error::Invalid("nothing tells which tracker it is in; sync that tracker".to_owned());
         let site = BugSite::of(&bug.id, bug.url.as_deref()).ok_or_else(unplaced)?;
-        let writer = self.writer_for(&site, named_url, client)?;
+        let (address, login) = self.address_and_login(&site, named_url)?;
+        let api = site.tracker.api(client, &address, login, "that the bug still exists")?;
+        let writer = site.tracker.writer(api, site.project_at(&address).unwrap_or_default())?;
         let state = writer.state(&site.number)?;
         if let Some(found) = state.page.as_deref().and_then(BugRef::parse).filter(|found| found.id != bug.id)
         {
@@ -52,17 +53,6 @@ impl App {
         let (comment, marker) = bug_texts::comeback(regression);
         let status = writer.reopen(&site.number, &comment, &marker)?;
         self.store_as_open(&bug.id, &status).map(|()| Reopening::Reopened)
-    }
-
-    fn writer_for(
-        &self,
-        site: &BugSite,
-        named_url: Option<&str>,
-        client: &Client,
-    ) -> Result<Box<dyn BugWriter>, Error> {
-        let (address, login) = self.address_and_login(site, named_url)?;
-        let api = site.tracker.api(client, &address, login, "that the bug still exists")?;
-        site.tracker.writer(api, site.project_at(&address).unwrap_or_default())
     }
 
     /// A bug's own link may come from any export or signature, so it never decides where a token goes.

@@ -68,10 +68,8 @@ impl App {
         folder: Option<&Path>,
     ) -> Result<(Matched, Profile), Error> {
         let keeper = request.max_text.filter(|_| request.record).map(|limit| Arc::new(Keeper::new(limit)));
-        let (report, profile) = self.triage.scan_with(
-            run,
-            &Options { keeper: keeper.clone(), is_recorded: request.record, ..options.clone() },
-        )?;
+        let options = &Options { keeper: keeper.clone(), is_recorded: request.record, ..options.clone() };
+        let (report, profile) = self.triage.scan_with(run, options)?;
         let text = keeper.map(|keeper| keeper.finish(options.threads));
         Ok((Matched { source: absolute_source(&report.run.source, folder), report, text }, profile))
     }

@@ -50,10 +50,8 @@ impl TeamSignatures {
 
     pub(super) fn in_store(store: &Store) -> Result<Self, Error> {
         let (stored, disabled) = store.snapshot(|| Ok((store.labels()?, store.disabled_signatures()?)))?;
-        let signatures = stored
-            .into_iter()
-            .map(|(id, yaml)| SignatureText { id, file: DATABASE.to_owned(), yaml })
-            .collect();
+        let text = |(id, yaml)| SignatureText { id, file: DATABASE.to_owned(), yaml };
+        let signatures = stored.into_iter().map(text).collect();
         Ok(Self { signatures, disabled, ..Self::default() })
     }
 

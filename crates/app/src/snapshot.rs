@@ -3,9 +3,9 @@
 use bugsig_bugs as bugs;
 use bugsig_core::model::Similar;
 use bugsig_core::model::kept::KeptText;
-use bugsig_core::{Error, Options, Report};
+use bugsig_core::{Error, Report};
 use bugsig_store::Store;
-use bugsig_store::history::{FailureLine, Filter, Names, RunId, StoredRun, Topic};
+use bugsig_store::history::{Choices, FailureLine, Filter, Names, RunId, StoredRun, Topic};
 use jiff::Timestamp;
 
 use super::label::{Label, labels_of};
@@ -13,15 +13,14 @@ use super::{App, SIMILAR_BUGS};
 use crate::history::broken::{self, Broken};
 use crate::history::failure_list::FailureList;
 use crate::history::listing::{self, Listing};
-use crate::history::search::{RunsWithHits, Search};
-use crate::history::spread::{self, Calendar, Spread};
-use crate::history::stats::{self, Stats};
+use crate::history::spread::{self, Calendar};
 use crate::history::test_stats::{self, TestStats, WorstTests};
 use crate::history::{overview, precedent};
 
+/// The questions that only a snapshot asks are beside their answers, in `history`.
 pub struct Snapshot {
-    app: App,
-    store: Store,
+    pub(crate) app: App,
+    pub(crate) store: Store,
 }
 
 /// A failure in the newest run that has it.
@@ -31,13 +30,6 @@ pub struct LatestFailure {
     /// Among the report's failures.
     pub index: usize,
     pub similar: Vec<Similar>,
-}
-
-/// The names that recent runs have, for a form to offer.
-pub struct Choices {
-    pub projects: Vec<String>,
-    pub jobs: Vec<String>,
-    pub branches: Vec<String>,
 }
 
 impl App {
@@ -93,22 +85,8 @@ impl Snapshot {
         Ok(report)
     }
 
-    pub fn search(
-        &self,
-        search: &Search,
-        options: &Options,
-        skip: usize,
-        limit: usize,
-    ) -> Result<RunsWithHits, Error> {
-        search.by_run(&self.store, options, skip, limit)
-    }
-
     pub fn choices(&self, most: usize) -> Result<Choices, Error> {
-        Ok(Choices {
-            projects: self.store.recent_projects(most)?,
-            jobs: self.store.recent_jobs(most)?,
-            branches: self.store.recent_branches(most)?,
-        })
+        self.store.choices(most)
     }
 }
 
@@ -151,22 +129,17 @@ impl Snapshot {
     ) -> Result<WorstTests, Error> {
         let also_under: &[Topic] =
             if only_flaky { &[Topic::FlakyTest, Topic::TestPassedOnRerun] } else { &[] };
-        test_stats::worst_tests_among(&self.store, &Names { containing, also_under }, filter, skip, limit)
+        test_stats::worst_tests(&self.store, &Names { containing, also_under }, filter, skip, limit)
     }
 
     pub fn test(&self, name: &str, filter: &Filter) -> Result<TestStats, Error> {
-        let runs_by_job = self.store.count_runs_by_job(filter)?.into_iter().collect();
+        let runs_by_job = self.store.count_runs_by_job(filter)?;
         Ok(TestStats::find(&self.store, name, filter, &runs_by_job)?.unwrap_or_default())
     }
 }
 
 /// Trends.
 impl Snapshot {
-    pub fn stats(&self, filter: &Filter) -> Result<Stats, Error> {
-        let fixes: Vec<_> = bugs::fixes(&self.store)?.into_iter().map(|fix| (fix.named, fix.time)).collect();
-        stats::stats(&self.store, filter, self.app.catalog(), &fixes)
-    }
-
     pub fn broken(&self, filter: &Filter, skip: usize, limit: usize) -> Result<Broken, Error> {
         broken::broken(&self.store, filter, skip, limit)
     }
@@ -179,19 +152,11 @@ impl Snapshot {
         overview::latest_week(&self.store, filter)
     }
 
-    pub fn spread(&self, filter: &Filter) -> Result<Spread, Error> {
-        spread::spread(&self.store, filter)
-    }
-
     pub fn calendar(&self, filter: &Filter) -> Result<Calendar, Error> {
         spread::calendar(&self.store, filter)
     }
 
     pub fn trend(&self, filter: &Filter, calendar: &Calendar) -> Result<Vec<u64>, Error> {
         spread::trend(&self.store, filter, calendar)
-    }
-
-    pub fn trend_of_cause(&self, id: &str, filter: &Filter, calendar: &Calendar) -> Result<Vec<u64>, Error> {
-        spread::trend_of_cause(&self.store, id, filter, calendar)
     }
 }

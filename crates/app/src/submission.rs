@@ -49,10 +49,8 @@ impl Submission {
         bugsig_core::input::read_facts(&self.report.run.facts)?;
         let text = self.text.as_deref().map(unpack_text).transpose();
         let mut text = text.map_err(|error| Error::Invalid(format!("`text` cannot be read: {error}")))?;
-        bugsig_core::failure::upgrade_report(
-            &mut self.report,
-            text.as_ref().unwrap_or(const { &KeptText::NONE }),
-        );
+        let kept = text.as_ref().unwrap_or(const { &KeptText::NONE });
+        bugsig_core::failure::upgrade_report(&mut self.report, kept);
         text.iter_mut().for_each(mask_kept_text);
         mask_report(&mut self.report);
         let source = mask_path(self.source.as_ref().unwrap_or(&self.report.run.source));

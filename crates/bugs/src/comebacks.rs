@@ -72,7 +72,7 @@ pub fn comebacks(store: &Store) -> Result<Vec<Comeback>, Error> {
         }
     }
     for comeback in by_id.values_mut() {
-        comeback.runs.sort_by_key(|later| std::cmp::Reverse((later.run.started, later.run.id)));
+        comeback.runs.sort_by_key(|later| std::cmp::Reverse(later.run.place()));
         comeback.runs.dedup_by_key(|later| later.run.id);
     }
     Ok(by_id.into_values().collect())

@@ -120,7 +120,8 @@ impl Library {
                 answers.insert(failure.fingerprint.clone(), similar);
             }
             if let Some(similar) = answers.get(&failure.fingerprint) {
-                (failure.similar, failure.was_compared) = (similar.clone(), has_stored_bugs);
+                failure.similar = similar.clone();
+                failure.was_compared = has_stored_bugs;
             }
         }
         Ok(())

@@ -21,13 +21,13 @@ impl StoredPostings {
     /// Never waits. If another process is writing the index, or none may, the difference is held in memory.
     pub fn load(store: &Store) -> Result<Self, Error> {
         let mut disk = usable_index(store)?;
-        if disk.as_ref().map(revision_of) != store.bug_revision()? {
+        if disk.as_ref().map(|disk| disk.revision) != store.bug_revision()? {
             if let Ok(lock) = WriteLock::try_take(store.folder()) {
                 let _ = catch_up(store, &lock, &Meter::default());
             }
             disk = usable_index(store)?.or(disk);
         }
-        let indexed = disk.as_ref().map_or(0, |disk| revision_of(disk).number);
+        let indexed = disk.as_ref().map_or(0, |disk| disk.revision.number);
         store.snapshot(|| {
             let mut analyzer = Analyzer::new();
             let mut unindexed = MemoryIndex::default();
@@ -70,18 +70,14 @@ impl Claim {
     }
 }
 
-fn revision_of(disk: &DiskIndex) -> Revision {
-    Revision { number: disk.stamp.0, token: disk.stamp.1 }
-}
-
 /// The index is opened before the database is read, so it cannot be ahead.
 fn usable_index(store: &Store) -> Result<Option<DiskIndex>, Error> {
     let Some(disk) = DiskIndex::open(store.folder()) else { return Ok(None) };
-    Ok(store.follows_revision(revision_of(&disk))?.then_some(disk))
+    Ok(store.follows_revision(disk.revision)?.then_some(disk))
 }
 
 fn catch_up(store: &Store, lock: &WriteLock, meter: &Meter) -> Result<u32, Error> {
-    let indexed = DiskIndex::open(store.folder()).map(|disk| revision_of(&disk));
+    let indexed = DiskIndex::open(store.folder()).map(|disk| disk.revision);
     match index_changes(store, lock, indexed, meter) {
         // What a killed writer left behind may stand in the way of adding to the index.
         Err(_) if indexed.is_some() => index_changes(store, lock, None, meter),
@@ -110,7 +106,7 @@ fn index_changes(
             meter.advance(1);
             writer.put(number, &bug)
         })?;
-        writer.commit((revision.number, revision.token), store.count_bugs_changed_since(0)?)?;
+        writer.commit(revision, store.count_bugs_changed_since(0)?)?;
         Ok(changed)
     })
 }

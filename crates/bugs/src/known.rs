@@ -44,7 +44,8 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// The last known bug. In a cycle it is the oldest, wherever the cycle was entered.
+    /// The last known bug. In a cycle it is the oldest, wherever the cycle was entered: for the marks A → B → C → B,
+    /// it is the older of B and C.
     pub fn original(&self) -> &Bug {
         let last = self.bugs.len() - 1;
         let ends = self.bugs[self.cycle_start.unwrap_or(last)..].iter();
@@ -153,12 +154,7 @@ impl<'a> KnownBugs<'a> {
         Ok(chain)
     }
 
-    /// Its duplicates and theirs.
-    pub fn duplicates(self, bug: &Bug) -> Result<Vec<Bug>, Error> {
-        self.duplicates_while(bug, |_, _| true)
-    }
-
-    /// Follows only the marks that `counts`, which is given the duplicate and its original.
+    /// Its duplicates and theirs, by the marks that `counts`, as in [`Self::chain_while`].
     pub fn duplicates_while(self, bug: &Bug, counts: impl Fn(&Bug, &Bug) -> bool) -> Result<Vec<Bug>, Error> {
         let Some(store) = self.store else { return Ok(Vec::new()) };
         let mut found = Vec::new();

@@ -22,13 +22,12 @@ pub struct Listed {
 
 impl From<&Bug> for Listed {
     fn from(bug: &Bug) -> Self {
-        let Bug { id, title, duplicate_of, .. } = bug;
         Self {
-            id: id.clone(),
-            title: title.clone(),
+            id: bug.id.clone(),
+            title: bug.title.clone(),
             status: bug.state(),
             url: link(bug),
-            duplicate_of: duplicate_of.clone(),
+            duplicate_of: bug.duplicate_of.clone(),
         }
     }
 }
@@ -61,7 +60,7 @@ impl Library {
             let mut chain: Vec<Listed> = marks.bugs[1..].iter().map(Listed::from).collect();
             chain.extend(marks.missing.map(|id| Listed::from(&Bug { id, ..Bug::default() })));
 
-            let duplicates = known.duplicates(&bug)?;
+            let duplicates = known.duplicates_while(&bug, |_, _| true)?;
             let ids: Vec<_> = [&bug].into_iter().chain(&duplicates).map(|bug| bug.id.as_str()).collect();
             Ok(Some(Shown {
                 schema: REPORT_SCHEMA,

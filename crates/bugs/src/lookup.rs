@@ -65,11 +65,11 @@ impl Library {
             let rows = bug_rows(known, &matches.in_order, filters)?;
             let mut bugs = Vec::new();
             for (found, row) in rows.iter().skip(paging.offset).take(paging.limit) {
-                let (Some(item), Some(subject)) = (listed(known, row)?, known.subject(found.id)?) else {
+                let (Some(bug), Some(subject)) = (heading(known, row)?, known.subject(found.id)?) else {
                     continue;
                 };
                 let why = matches.shared_words(subject.document(), &mut analyzer);
-                bugs.push(Scored { item, score: rounded(found.score), why });
+                bugs.push(Scored { item: Listed::from(&bug), score: rounded(found.score), why });
             }
 
             let mut signatures = Vec::new();
@@ -134,15 +134,8 @@ fn heading(known: KnownBugs, row: &Row) -> Result<Option<Bug>, Error> {
     }
 }
 
-fn listed(known: KnownBugs, row: &Row) -> Result<Option<Listed>, Error> {
-    Ok(heading(known, row)?.as_ref().map(Listed::from))
-}
-
-// What narrows a search: a bug's status and component.
-
-/// A bug passes a filter if it fits any of its values, or if there are none.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+/// What narrows a search. A bug passes a filter if it fits any of its values, or if there are none.
+#[derive(Clone, Debug, Default)]
 pub struct Filters {
     /// A status, a resolution, `open`, `closed` or `fixed`.
     pub status: Vec<String>,

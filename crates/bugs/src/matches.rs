@@ -71,7 +71,8 @@ fn holding_phrases(
     Ok(hits)
 }
 
-/// The scores of the earlier classes are lifted, so that they fall along the list.
+/// Exact matches, then hits with all the terms, then the rest. Scores are lifted so that they fall along the list:
+/// if the best hit scores 4 and lacks a term, an exact match gets 12, and a hit of 3 with all the terms gets 7.
 fn in_order(exact: &[DocumentId], hits: &[IndexHit], all_terms: usize) -> Vec<Match> {
     let top = hits.first().map_or(0.0, |hit| hit.score).max(1.0);
     let mut matches: Vec<Match> = exact.iter().map(|&id| Match { id, score: 3.0 * top }).collect();

@@ -111,7 +111,7 @@ pub fn shortlist(known: KnownBugs, corpus: &Corpus, question: &Question) -> Resu
     let mut comparison = Comparison {
         question,
         query: &query,
-        query_words: query.word_count(),
+
         rarities: &rarities,
         errors: QueryErrors::new(&messages, &trace.frames(), &query, &rarities, &mut analyzer),
         groups: Groups { known, timeframe, now, own_id: question.own_id },
@@ -136,7 +136,7 @@ pub fn shortlist(known: KnownBugs, corpus: &Corpus, question: &Question) -> Resu
 struct Comparison<'a> {
     question: &'a Question<'a>,
     query: &'a Query,
-    query_words: usize,
+
     rarities: &'a Rarities,
     errors: QueryErrors<'a>,
     groups: Groups<'a>,
@@ -155,13 +155,14 @@ impl<'a> Comparison<'a> {
     /// Reads the hits' documents, and orders them by their words and their age alone.
     fn by_words(&mut self, hits: &[IndexHit]) -> Result<Vec<Contender<'a>>, Error> {
         let known = self.groups.known;
+        let query_words = self.query.word_count();
         let mut contenders = Vec::new();
         for &hit in hits {
             let Some(subject) = known.subject(hit.id)? else { continue };
             let overlap =
                 Overlap::new(self.query, self.rarities, self.question.document(&subject), &mut self.analyzer);
             let is_builtin = known.curated.is_builtin(hit.id);
-            if ranker::is_close_enough(self.question.kind, &overlap, self.query_words, is_builtin) {
+            if ranker::is_close_enough(self.question.kind, &overlap, query_words, is_builtin) {
                 let score = hit.prior * features::text_score(&hit, &overlap);
                 contenders.push(Contender { hit, subject, overlap, score });
             }

@@ -52,12 +52,6 @@ pub struct SuggestOptions {
     pub pool: Option<usize>,
 }
 
-impl Default for SuggestOptions {
-    fn default() -> Self {
-        Self { limit: 10, favours_recent: true, pool: None }
-    }
-}
-
 /// The JSON of `suggest`.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Suggestions {
@@ -126,7 +120,8 @@ impl Library {
         report.similar =
             self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
         for failure in &mut report.failures {
-            (failure.similar, failure.was_compared) = (Vec::new(), false);
+            failure.similar.clear();
+            failure.was_compared = false;
         }
         Ok(())
     }

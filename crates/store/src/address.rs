@@ -8,7 +8,6 @@ use std::sync::Arc;
 use bugsig_core::Error;
 
 use super::connection::{Connection, Fault};
-use super::migrations::LATEST;
 #[cfg(feature = "postgres")]
 use super::postgres;
 use super::sqlite::{FILE_NAME, Sqlite};
@@ -70,7 +69,7 @@ impl Address {
 
     pub(super) fn create(&self) -> Result<Box<dyn Connection>, Fault> {
         match &self.0 {
-            Kind::Folder(folder) => Ok(Box::new(Sqlite::create(folder, LATEST)?)),
+            Kind::Folder(folder) => Ok(Box::new(Sqlite::create(folder)?)),
             #[cfg(feature = "postgres")]
             Kind::Postgres(pool) => Ok(Box::new(pool.connect()?)),
             Kind::Faulty(reason) => Err(Fault(reason.clone())),
@@ -80,7 +79,7 @@ impl Address {
     /// `None` if nothing was ever stored there.
     pub(super) fn open(&self) -> Result<Option<Box<dyn Connection>>, Fault> {
         if let Kind::Folder(folder) = &self.0 {
-            return Ok(Sqlite::open(folder, LATEST)?.map(|file| Box::new(file) as _));
+            return Ok(Sqlite::open(folder)?.map(|file| Box::new(file) as _));
         }
         let connection = self.create()?;
         Ok((connection.version()? > 0).then_some(connection))

@@ -86,8 +86,7 @@ pub fn lock_timeout() -> Result<Duration, Fault> {
     }
 }
 
-// What a database reports, with its remedy.
-
+/// This and the next three are remedies that both databases give with a [`Fault`].
 pub const LOCKED: &str = "another process is writing; try again, or raise BUGSIG_LOCK_TIMEOUT";
 pub const FULL: &str = "check that the disk has room; what was stored before is intact";
 pub const DAMAGED: &str = "it is damaged; restore it from a backup, or move it away to start again";

@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use bugsig_core::Error;
-use bugsig_core::model::{JobKey, Verdict};
 
 use super::Store;
+use super::history::StoredRun;
 use super::sql::JobColumns;
 use super::value::{Value, borrowed, owned, params};
 
@@ -30,18 +30,6 @@ const OWN_MARKS: &str = "SELECT marks.time FROM marks CROSS JOIN runs \
     WHERE marks.name = ?5 AND marks.topic = ?1 AND marks.time BETWEEN totals.first_time AND totals.last_time \
     AND runs.id = marks.run AND runs.project = ?6 AND runs.workflow = ?7 AND runs.job = ?8 AND runs.verdict = ?9 \
     AND (?3 = '' OR runs.branch = ?3 AND runs.change IS NULL) ORDER BY marks.time";
-
-/// A mark, with what its totals need of its run.
-pub struct Entry<'a> {
-    pub topic: i64,
-    pub name: &'a str,
-    pub job: &'a JobKey,
-    /// Only for a run of the branch itself, since changes have countless branches.
-    pub branch: Option<&'a str>,
-    pub verdict: Verdict,
-    pub time: i64,
-    pub times: i64,
-}
 
 #[derive(Default)]
 pub struct Ledger(BTreeMap<Key, Change>);
@@ -73,40 +61,28 @@ struct Change {
 }
 
 impl Ledger {
-    pub fn add(&mut self, entry: &Entry) {
-        self.note(entry, 1);
-    }
-
-    pub fn remove(&mut self, entry: &Entry) {
-        self.note(entry, -1);
-    }
-
-    /// A branch's runs count twice: among all runs, and for that branch.
-    fn note(&mut self, entry: &Entry, sign: i64) {
-        self.note_for("", entry, sign);
-        if let Some(branch) = entry.branch {
-            self.note_for(branch, entry, sign);
-        }
-    }
-
-    fn note_for(
-        &mut self,
-        branch: &str,
-        &Entry { topic, name, job, verdict, time, times, .. }: &Entry,
-        sign: i64,
-    ) {
-        let verdict = verdict.as_str();
-        for span in [HOUR, DAY, EVER] {
-            let start = if span == EVER { 0 } else { time - time.rem_euclid(span) };
-            let job = JobColumns::of(job);
-            let key = Key { topic, span, branch: branch.into(), start, name: name.into(), job, verdict };
-            let unchanged = Change { runs: 0, times: 0, first: time, last: time, has_removal: false };
-            let change = self.0.entry(key).or_insert(unchanged);
-            change.runs += sign;
-            change.times += sign * times;
-            change.first = change.first.min(time);
-            change.last = change.last.max(time);
-            change.has_removal |= sign < 0;
+    /// Counts a mark of `run` in, with a `sign` of 1, or out, with -1.
+    ///
+    /// A mark of a run of `main` at 14:20 changes six totals: those of the hour from 14:00, of that day and of all
+    /// time, each for all runs and for `main`. A run of a change counts only for all runs, since changes have
+    /// countless branches.
+    pub fn count(&mut self, run: &StoredRun, topic: i64, name: &str, times: i64, sign: i64) {
+        let time = run.started.as_second();
+        let verdict = run.verdict.as_str();
+        let own_branch = run.branch.as_deref().filter(|_| run.change.is_none());
+        for branch in [""].into_iter().chain(own_branch) {
+            for span in [HOUR, DAY, EVER] {
+                let start = if span == EVER { 0 } else { time - time.rem_euclid(span) };
+                let job = JobColumns::of(&run.job);
+                let key = Key { topic, span, branch: branch.into(), start, name: name.into(), job, verdict };
+                let unchanged = Change { runs: 0, times: 0, first: time, last: time, has_removal: false };
+                let change = self.0.entry(key).or_insert(unchanged);
+                change.runs += sign;
+                change.times += sign * times;
+                change.first = change.first.min(time);
+                change.last = change.last.max(time);
+                change.has_removal |= sign < 0;
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The database: the truth for bugs and recorded runs. All SQL is in this module, and no handle leaves it.
+//! The database: the truth for bugs and recorded runs. All SQL is in this crate, and no handle leaves it.
 //!
 //! Queries and migrations are written once, in the SQL that SQLite and PostgreSQL share.
 
@@ -67,8 +67,12 @@ impl Store {
     }
 
     fn new(connection: Box<dyn Connection>, address: &Address) -> Self {
-        let (is_in_transaction, ledger) = Default::default();
-        Self { connection, address: address.clone(), is_in_transaction, ledger }
+        Self {
+            connection,
+            address: address.clone(),
+            is_in_transaction: Cell::new(false),
+            ledger: RefCell::default(),
+        }
     }
 
     pub fn address(&self) -> &Address {

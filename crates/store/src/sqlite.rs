@@ -9,6 +9,7 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{ErrorCode, MAIN_DB, OpenFlags, Statement};
 
 use super::connection::{self, Connection, Fault, Transaction, lock_timeout};
+use super::migrations::LATEST;
 use super::value::{Params, Row, Value};
 
 pub const FILE_NAME: &str = "bugsig.sqlite";
@@ -27,17 +28,17 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn create(folder: &Path, latest_version: usize) -> Result<Self, Fault> {
+    pub fn create(folder: &Path) -> Result<Self, Fault> {
         std::fs::create_dir_all(folder).map_err(|error| {
             Fault::new(format!("cannot create the folder ({error})"), "choose another with --db")
         })?;
-        Self::connect_patiently(folder, OpenFlags::default(), latest_version)
+        Self::connect_patiently(folder, OpenFlags::default())
     }
 
-    pub fn open(folder: &Path, latest_version: usize) -> Result<Option<Self>, Fault> {
+    pub fn open(folder: &Path) -> Result<Option<Self>, Fault> {
         let flags = OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_CREATE);
         match std::fs::metadata(folder.join(FILE_NAME)) {
-            Ok(_) => Self::connect_patiently(folder, flags, latest_version).map(Some),
+            Ok(_) => Self::connect_patiently(folder, flags).map(Some),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Fault::new(format!("cannot open it ({error})"), "--db names a folder")),
         }
@@ -56,11 +57,11 @@ impl Sqlite {
     }
 
     /// Switching a new file to WAL fails at once, without waiting, while another process does the same.
-    fn connect_patiently(folder: &Path, flags: OpenFlags, latest_version: usize) -> Result<Self, Fault> {
+    fn connect_patiently(folder: &Path, flags: OpenFlags) -> Result<Self, Fault> {
         let timeout = lock_timeout()?;
         let started = Instant::now();
         loop {
-            match open_file(folder, flags, timeout).and_then(|file| Self::prepared(file, latest_version)) {
+            match open_file(folder, flags, timeout).and_then(Self::prepared) {
                 Err(error) if is_busy(&error) && started.elapsed() < timeout => {
                     std::thread::sleep(Duration::from_millis(20));
                 }
@@ -70,8 +71,8 @@ impl Sqlite {
     }
 
     /// An older database that cannot be written is upgraded in a copy in memory.
-    fn prepared(file: rusqlite::Connection, latest_version: usize) -> rusqlite::Result<Self> {
-        if version(&file)? >= latest_version {
+    fn prepared(file: rusqlite::Connection) -> rusqlite::Result<Self> {
+        if version(&file)? >= LATEST {
             return Self::new(file, false);
         }
         if file.is_readonly(MAIN_DB)? {
@@ -182,7 +183,7 @@ impl Connection for Sqlite {
 
     fn rewrite(&self) -> Result<(), Fault> {
         self.connection.execute_batch("VACUUM")?;
-        Ok(self.connection.pragma(None, "wal_checkpoint", "TRUNCATE", |_| Ok(()))?)
+        Ok(self.checkpoint("TRUNCATE")?)
     }
 
     fn run_migration(&self, script: &str) -> Result<(), Fault> {

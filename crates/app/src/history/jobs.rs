@@ -25,10 +25,8 @@ pub struct JobShare {
 pub fn job_shares(runs_by_job: impl IntoIterator<Item = (JobKey, u64)>, matched: &[Total]) -> Vec<JobShare> {
     let mut shares = BTreeMap::new();
     for (job, runs) in runs_by_job {
-        shares.insert(
-            job.clone(),
-            JobShare { job, runs, matched: 0, share: 0.0, first_seen: None, last_seen: None },
-        );
+        let unmatched = JobShare { job, runs, matched: 0, share: 0.0, first_seen: None, last_seen: None };
+        shares.insert(unmatched.job.clone(), unmatched);
     }
     for total in matched {
         let Some(own) = shares.get_mut(&total.job) else { continue };

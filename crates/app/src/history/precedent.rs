@@ -62,8 +62,7 @@ struct Past<'a> {
 
 impl Past<'_> {
     fn history_of(&mut self, failure: &Failure) -> Result<History, Error> {
-        let store = self.store;
-        let from = self.from;
+        let Self { store, from, .. } = *self;
         let occurrence = &Occurrence::of(failure, self.run);
         let seen = store.sightings(from, occurrence, self.run.fact(Fact::Change))?;
         let streak = if seen.is_some() { self.streak(occurrence)? } else { None };

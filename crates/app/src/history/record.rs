@@ -42,7 +42,7 @@ pub struct Earlier {
 impl Earlier {
     pub fn find(store: &Store, report: &Report, source: &str) -> Result<Option<Self>, Error> {
         if let Some(run) = store.run_with_identity(&report.run_key(source))? {
-            return Self::load(store, run).map(Some);
+            return Ok(Some(Self { report: store.intact_report(run.id)?, run }));
         }
         // It may have been scanned with more facts, or with fewer.
         let candidates = match report.run.fact(Fact::Url) {
@@ -55,20 +55,12 @@ impl Earlier {
             {
                 continue;
             }
-            let earlier = Self::load(store, run)?;
+            let earlier = Self { report: store.intact_report(run.id)?, run };
             if earlier.with_same_content(report).is_some_and(|old| old.run.agrees_with(&report.run)) {
                 return Ok(Some(earlier));
             }
         }
         Ok(None)
-    }
-
-    fn load(store: &Store, run: StoredRun) -> Result<Self, Error> {
-        match store.report(run.id) {
-            Ok(report) => Ok(Self { run, report: Some(report) }),
-            Err(Error::Damaged(_)) => Ok(Self { run, report: None }),
-            Err(error) => Err(error),
-        }
     }
 
     /// A job that is downloaded again may have more files, or fewer.

@@ -68,12 +68,8 @@ pub fn relabelled(
                     .failures
                     .retain(|old| !old.guess || fresh.failures.iter().any(|new| is_same(old, new)));
             }
-            adopt(
-                &mut report,
-                &fresh,
-                |finding| stored.proves(finding, catalog),
-                |file| stored.has_whole(file),
-            );
+            let is_proven = |finding: &Finding| stored.proves(finding, catalog);
+            adopt(&mut report, &fresh, is_proven, |file| stored.has_whole(file));
         }
         Err(Error::EmptyRun(_)) => {}
         Err(error) => return Err(error),
@@ -123,10 +119,11 @@ pub fn adopt(
         let id = test.test_id.as_deref().unwrap_or(&test.name);
         let of_failure = others.get(&Key::Test(id)).map(|failure| &failure.explained_by[..]);
         let causes = tests.get(id).copied().or(of_failure).unwrap_or_default();
-        add_causes(
-            &mut test.explained_by,
-            causes.iter().filter(|id| adopted.contains(id)).cloned().collect(),
-        );
+        for cause in causes {
+            if adopted.contains(cause) && !test.explained_by.contains(cause) {
+                test.explained_by.push(cause.clone());
+            }
+        }
     }
     if is_newly_explained && !adopted.is_empty() {
         add_rest(report, other, has_read);
@@ -168,14 +165,6 @@ fn keys(failure: &Failure) -> impl Iterator<Item = Key<'_>> {
 
 fn is_same(one: &Failure, other: &Failure) -> bool {
     keys(one).any(|key| keys(other).any(|own| own == key))
-}
-
-fn add_causes(explained_by: &mut Vec<String>, causes: Vec<String>) {
-    for cause in causes {
-        if !explained_by.contains(&cause) {
-            explained_by.push(cause);
-        }
-    }
 }
 
 fn forget_lost_causes(report: &mut Report) {
@@ -224,8 +213,7 @@ impl<'a> StoredText<'a> {
         if signature.ruled_out_by(&self.report.run.facts).is_some() {
             return true;
         }
-        let can_be_found = self.is_entire_run || (finding.status == Status::Matched && !has_not(signature));
-        can_be_found && finding.evidence.iter().all(|evidence| self.shows(evidence))
+        self.is_enough_for(finding, signature) && finding.evidence.iter().all(|evidence| self.shows(evidence))
     }
 
     fn has_whole(&self, log: &str) -> bool {
@@ -238,15 +226,16 @@ impl<'a> StoredText<'a> {
         is_kept && !text.contains("[masked]")
     }
 
-    /// Whether a finding in it is one in the whole run. What a `not` clause forbids may be in the rest.
+    /// Whether a finding in it is one in the whole run.
     fn proves(&self, finding: &Finding, catalog: &Catalog) -> bool {
-        catalog.find(&finding.signature).is_some_and(|signature| {
-            !signature.is_label()
-                && (self.is_entire_run || (finding.status == Status::Matched && !has_not(signature)))
-        })
+        let signature = catalog.find(&finding.signature);
+        signature.is_some_and(|signature| !signature.is_label() && self.is_enough_for(finding, signature))
     }
-}
 
-fn has_not(signature: &Signature) -> bool {
-    signature.clauses.iter().any(|clause| clause.negated)
+    /// A part of a run is enough for a match of "disk full". It is not for "timeout, and `not` disk full", since
+    /// the line that the signature forbids may be in the rest.
+    fn is_enough_for(&self, finding: &Finding, signature: &Signature) -> bool {
+        let has_not = signature.clauses.iter().any(|clause| clause.negated);
+        self.is_entire_run || (finding.status == Status::Matched && !has_not)
+    }
 }

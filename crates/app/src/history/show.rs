@@ -68,8 +68,7 @@ pub fn failure(
         job_shares.retain(|job| job.matched > 0);
         let newest = store.runs(&since, 0, 1)?.pop().map(|run| run.started);
         let calendar = Calendar::spanning([cluster.first_seen].into_iter().chain(newest));
-        let counts =
-            calendar.counts(totals(calendar.periods())?.iter().map(|total| (total.period, total.runs)));
+        let counts = calendar.runs(&totals(calendar.periods())?);
         let latest = latest_reports(store, &cluster.recent_runs, 1)?.pop();
         Ok(ShownFailure {
             schema: REPORT_SCHEMA,
@@ -83,18 +82,10 @@ pub fn failure(
 }
 
 /// Those of the first `most` runs. Damaged ones are passed over.
-pub fn latest_reports<'a>(
-    store: &Store,
-    runs: impl IntoIterator<Item = &'a StoredRun>,
-    most: usize,
-) -> Result<Vec<Report>, Error> {
+pub fn latest_reports(store: &Store, runs: &[StoredRun], most: usize) -> Result<Vec<Report>, Error> {
     let mut reports = Vec::new();
     for run in runs {
-        match store.report(run.id) {
-            Ok(report) => reports.push(report),
-            Err(Error::Damaged(_)) => {}
-            Err(error) => return Err(error),
-        }
+        reports.extend(store.intact_report(run.id)?);
         if reports.len() == most {
             break;
         }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use bugsig_core::{Error, Verdict};
 use bugsig_store::Store;
-use bugsig_store::history::{By, Filter, Topic};
+use bugsig_store::history::{By, Filter, Topic, Total};
 use jiff::Timestamp;
 
 use super::jobs::{JobShare, job_shares};
+use crate::Snapshot;
 
 pub struct Spread {
     pub calendar: Calendar,
@@ -17,17 +18,6 @@ pub struct Spread {
     pub jobs: Vec<JobShare>,
 }
 
-pub fn spread(store: &Store, filter: &Filter) -> Result<Spread, Error> {
-    store.snapshot(|| {
-        let mut jobs =
-            job_shares(store.count_runs_by_job(&filter.scope())?, &store.run_totals(filter, &[By::Job])?);
-        jobs.retain(|job| job.matched > 0);
-        jobs.sort_by_key(|job| Reverse(job.matched));
-        let calendar = calendar(store, filter)?;
-        Ok(Spread { trend: trend(store, filter, &calendar)?, calendar, jobs })
-    })
-}
-
 /// It spans all runs of the filter's scope, so that it shows when something began and when it stopped.
 pub fn calendar(store: &Store, filter: &Filter) -> Result<Calendar, Error> {
     let span = store.time_span(&filter.scope())?;
@@ -35,34 +25,39 @@ pub fn calendar(store: &Store, filter: &Filter) -> Result<Calendar, Error> {
 }
 
 pub fn trend(store: &Store, filter: &Filter, calendar: &Calendar) -> Result<Vec<u64>, Error> {
-    let totals = store.run_totals(filter, &[calendar.periods()])?;
-    Ok(calendar.counts(totals.iter().map(|total| (total.period, total.runs))))
+    Ok(calendar.runs(&store.run_totals(filter, &[calendar.periods()])?))
 }
 
-/// The same for the runs that a signature matched, and that neither passed nor got past the match.
-pub fn trend_of_cause(
-    store: &Store,
-    id: &str,
-    filter: &Filter,
-    calendar: &Calendar,
-) -> Result<Vec<u64>, Error> {
-    let failed = |topic| -> Result<Vec<u64>, Error> {
-        let mut totals = store.totals(topic, Some(id), filter, &[calendar.periods(), By::Verdict])?;
-        totals.retain(|total| total.verdict != Some(Verdict::Passed));
-        Ok(calendar.counts(totals.iter().map(|total| (total.period, total.runs))))
-    };
-    let matched = failed(Topic::Match)?;
-    let recovered = failed(Topic::RecoveredMatch)?;
-    Ok(matched.into_iter().zip(recovered).map(|(all, recovered)| all.saturating_sub(recovered)).collect())
-}
+impl Snapshot {
+    pub fn spread(&self, filter: &Filter) -> Result<Spread, Error> {
+        let store = &self.store;
+        let mut jobs =
+            job_shares(store.count_runs_by_job(&filter.scope())?, &store.run_totals(filter, &[By::Job])?);
+        jobs.retain(|job| job.matched > 0);
+        jobs.sort_by_key(|job| Reverse(job.matched));
+        let calendar = calendar(store, filter)?;
+        Ok(Spread { trend: trend(store, filter, &calendar)?, calendar, jobs })
+    }
 
-// Divides a span of time into periods, for a trend.
+    /// The trend of the runs that a signature matched, and that neither passed nor got past the match.
+    pub fn trend_of_cause(&self, id: &str, filter: &Filter, calendar: &Calendar) -> Result<Vec<u64>, Error> {
+        let failed = |topic| -> Result<Vec<u64>, Error> {
+            let mut totals =
+                self.store.totals(topic, Some(id), filter, &[calendar.periods(), By::Verdict])?;
+            totals.retain(|total| total.verdict != Some(Verdict::Passed));
+            Ok(calendar.runs(&totals))
+        };
+        let matched = failed(Topic::Match)?;
+        let recovered = failed(Topic::RecoveredMatch)?;
+        Ok(matched.into_iter().zip(recovered).map(|(all, recovered)| all.saturating_sub(recovered)).collect())
+    }
+}
 
 const MOST_PERIODS: i64 = 30;
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
 
-/// Equal periods of whole hours or days, which start at midnight UTC.
+/// Divides a span of time into equal periods of whole hours or days, for a trend. Days start at midnight UTC.
 pub struct Calendar {
     start: i64,
     length: i64,
@@ -70,7 +65,8 @@ pub struct Calendar {
 }
 
 impl Calendar {
-    /// It has no periods if there are no times.
+    /// From 14:20 to 17:05 there are four periods of an hour, from 14:00. From 1 to 31 March there are sixteen of
+    /// two days, since 31 would be too many. It has no periods if there are no times.
     pub fn spanning(times: impl Iterator<Item = Timestamp> + Clone) -> Self {
         let seconds = times.map(Timestamp::as_second);
         let (Some(first), Some(last)) = (seconds.clone().min(), seconds.max()) else {
@@ -99,6 +95,11 @@ impl Calendar {
     /// Counts apart each of its periods.
     pub fn periods(&self) -> By {
         By::Period { start: self.start, seconds: self.length }
+    }
+
+    /// A trend, from totals by its periods.
+    pub fn runs(&self, totals: &[Total]) -> Vec<u64> {
+        self.counts(totals.iter().map(|total| (total.period, total.runs)))
     }
 
     /// A trend, from periods and their counts.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use bugsig_core::Error;
 use bugsig_core::model::{Kind, REPORT_SCHEMA, Verdict};
-use bugsig_core::{Catalog, Error};
 use bugsig_store::Store;
 use bugsig_store::history::{By, Filter, Topic, Total};
 use jiff::{SignedDuration, Timestamp};
@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::spread::Calendar;
+use crate::Snapshot;
 
 /// A signature is silent when the history goes on for this long after its last match.
 const SILENCE: SignedDuration = SignedDuration::from_hours(14 * 24);
@@ -82,61 +83,60 @@ pub struct Silent {
     pub last_seen: Timestamp,
 }
 
-/// `fixes` has the id of each fixed bug that a cause names, and the time of the fix.
-pub fn stats(
-    store: &Store,
-    filter: &Filter,
-    catalog: &Catalog,
-    fixes: &[(String, Timestamp)],
-) -> Result<Stats, Error> {
-    let all = store.total(Topic::Run, None, filter)?;
-    let calendar = Calendar::spanning(all.iter().flat_map(|all| [all.first, all.last]));
-    let mut total = Period::default();
-    let mut periods: Vec<Period> =
-        calendar.starts().map(|start| Period { start, ..Period::default() }).collect();
-    for runs in store.totals(Topic::Run, None, filter, &[calendar.periods(), By::Verdict])? {
-        periods.get_mut(runs.period).into_iter().chain([&mut total]).for_each(|period| period.count(&runs));
-    }
-    for runs in store.totals(Topic::Aborted, None, filter, &[calendar.periods(), By::Verdict])? {
-        periods
-            .get_mut(runs.period)
-            .into_iter()
-            .chain([&mut total])
-            .for_each(|period| period.set_aside(&runs));
-    }
-    let passing_runs = total.runs - total.failures - total.aborted;
-    let mut by_id = matched_signatures(store, filter, &calendar)?;
-    add_exceptions(store, filter, fixes, &mut by_id)?;
-    let mut signatures: Vec<SignatureStats> = by_id.into_values().collect();
-    for own in &mut signatures {
-        own.share_of_failures = share(own.failed_runs, total.failures);
-        own.share_of_passing_runs = share(own.passing_runs, passing_runs);
-    }
-    signatures.sort_by_key(|own| Reverse((own.failed_runs, own.runs)));
+impl Snapshot {
+    pub fn stats(&self, filter: &Filter) -> Result<Stats, Error> {
+        let store = &self.store;
+        let all = store.total(Topic::Run, None, filter)?;
+        let calendar = Calendar::spanning(all.iter().flat_map(|all| [all.first, all.last]));
+        let mut total = Period::default();
+        let mut periods: Vec<Period> =
+            calendar.starts().map(|start| Period { start, ..Period::default() }).collect();
+        for runs in store.totals(Topic::Run, None, filter, &[calendar.periods(), By::Verdict])? {
+            total.count(&runs);
+            if let Some(period) = periods.get_mut(runs.period) {
+                period.count(&runs);
+            }
+        }
+        for runs in store.totals(Topic::Aborted, None, filter, &[calendar.periods(), By::Verdict])? {
+            total.set_aside(&runs);
+            if let Some(period) = periods.get_mut(runs.period) {
+                period.set_aside(&runs);
+            }
+        }
+        let passing_runs = total.runs - total.failures - total.aborted;
+        let mut by_id = matched_signatures(store, filter, &calendar)?;
+        add_exceptions(store, filter, &mut by_id)?;
+        let mut signatures: Vec<SignatureStats> = by_id.into_values().collect();
+        for own in &mut signatures {
+            own.share_of_failures = share(own.failed_runs, total.failures);
+            own.share_of_passing_runs = share(own.passing_runs, passing_runs);
+        }
+        signatures.sort_by_key(|own| Reverse((own.failed_runs, own.runs)));
 
-    // The totals over all time tell only jobs and verdicts apart. Any other filter would read the whole history.
-    let ever = Filter { verdict: filter.verdict, ..filter.jobs() };
-    let ever = store.totals(Topic::Match, None, &ever, &[By::Name])?;
-    let last_matches: BTreeMap<String, Timestamp> =
-        ever.into_iter().map(|own| (own.name, own.last)).collect();
-    let regressed = signatures.iter().filter(|own| own.regressions > 0);
-    let ids = catalog.sorted().into_iter().map(|signature| &signature.id);
-    Ok(Stats {
-        schema: REPORT_SCHEMA,
-        runs: total.runs,
-        failures: total.failures,
-        passing_runs,
-        aborted_runs: total.aborted,
-        explained: total.explained,
-        partly_explained: total.partly_explained,
-        share_explained: share(total.explained, total.failures),
-        periods,
-        period_hours: calendar.period_hours(),
-        regressions: regressed.map(|own| own.signature.clone()).collect(),
-        silent: all.map(|all| silent(&last_matches, all.last, filter)).unwrap_or_default(),
-        never_seen: ids.filter(|id| !last_matches.contains_key(*id)).cloned().collect(),
-        signatures,
-    })
+        // The totals over all time tell only jobs and verdicts apart. Any other filter would read the whole history.
+        let ever = Filter { verdict: filter.verdict, ..filter.jobs() };
+        let ever = store.totals(Topic::Match, None, &ever, &[By::Name])?;
+        let last_matches: BTreeMap<String, Timestamp> =
+            ever.into_iter().map(|own| (own.name, own.last)).collect();
+        let regressed = signatures.iter().filter(|own| own.regressions > 0);
+        let ids = self.app.catalog().sorted().into_iter().map(|signature| &signature.id);
+        Ok(Stats {
+            schema: REPORT_SCHEMA,
+            runs: total.runs,
+            failures: total.failures,
+            passing_runs,
+            aborted_runs: total.aborted,
+            explained: total.explained,
+            partly_explained: total.partly_explained,
+            share_explained: share(total.explained, total.failures),
+            periods,
+            period_hours: calendar.period_hours(),
+            regressions: regressed.map(|own| own.signature.clone()).collect(),
+            silent: all.map(|all| silent(&last_matches, all.last, filter)).unwrap_or_default(),
+            never_seen: ids.filter(|id| !last_matches.contains_key(*id)).cloned().collect(),
+            signatures,
+        })
+    }
 }
 
 fn share(part: u64, whole: u64) -> Option<f64> {
@@ -190,12 +190,7 @@ fn matched_signatures(store: &Store, filter: &Filter, calendar: &Calendar) -> Re
 }
 
 /// Counts the matches that a run recovered from, and those that came after their fix.
-fn add_exceptions(
-    store: &Store,
-    filter: &Filter,
-    fixes: &[(String, Timestamp)],
-    by_id: &mut ById,
-) -> Result<(), Error> {
+fn add_exceptions(store: &Store, filter: &Filter, by_id: &mut ById) -> Result<(), Error> {
     for total in store.totals(Topic::RecoveredMatch, None, filter, &[By::Name])? {
         by_id.entry(total.name).and_modify(|own| own.failed_runs -= total.runs);
     }
@@ -204,8 +199,8 @@ fn add_exceptions(
     }
     // One cause may name several fixed bugs.
     let mut after_fix = HashSet::new();
-    for (bug, fixed) in fixes {
-        after_fix.extend(store.matches_after_fix(bug, *fixed, filter)?);
+    for fix in bugsig_bugs::fixes(store)? {
+        after_fix.extend(store.matches_after_fix(&fix.named, fix.time, filter)?);
     }
     for (_, id) in after_fix {
         by_id.entry(id).and_modify(|own| own.regressions += 1);
@@ -232,7 +227,7 @@ impl SignatureStats {
             first_seen: totals.iter().map(|total| total.first).min().unwrap_or_default(),
             last_seen: totals.iter().map(|total| total.last).max().unwrap_or_default(),
             jobs: BTreeSet::new(),
-            trend: calendar.counts(totals.iter().map(|total| (total.period, total.runs))),
+            trend: calendar.runs(totals),
         }
     }
 }

@@ -36,7 +36,8 @@ impl Streak {
         let mut streak = Self { attempts: 1, first_bad: latest.first().clone(), last_good: None };
         for attempt in latest_first {
             if is_bad(attempt) {
-                (streak.attempts, streak.first_bad) = (streak.attempts + 1, attempt.first().clone());
+                streak.attempts += 1;
+                streak.first_bad = attempt.first().clone();
             } else if is_good(attempt) {
                 streak.last_good = Some(attempt.first().clone());
                 break;

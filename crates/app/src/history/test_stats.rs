@@ -40,11 +40,7 @@ pub struct TestStats {
     pub last_seen: Timestamp,
 }
 
-pub fn worst_tests(store: &Store, filter: &Filter, skip: usize, limit: usize) -> Result<WorstTests, Error> {
-    worst_tests_among(store, &Names::default(), filter, skip, limit)
-}
-
-pub fn worst_tests_among(
+pub fn worst_tests(
     store: &Store,
     names: &Names,
     filter: &Filter,
@@ -52,8 +48,8 @@ pub fn worst_tests_among(
     limit: usize,
 ) -> Result<WorstTests, Error> {
     store.snapshot(|| {
-        let ranking = store.ranking_among(Topic::Test, names, filter, skip, limit)?;
-        let runs_by_job = store.count_runs_by_job(filter)?.into_iter().collect();
+        let ranking = store.ranking(Topic::Test, names, filter, skip, limit)?;
+        let runs_by_job = store.count_runs_by_job(filter)?;
         let mut tests = Vec::new();
         for total in &ranking.totals {
             tests.extend(TestStats::find(store, &total.name, filter, &runs_by_job)?);

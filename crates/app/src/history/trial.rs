@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use bugsig_core::model::{Failure, Finding, Report, Status, Verdict};
+use bugsig_core::model::{Evidence, Failure, Finding, Report, Status, Verdict};
 use bugsig_core::{Error, Options, Triage};
 use bugsig_store::Store;
 use bugsig_store::history::{Filter, RunId, StoredRun};
@@ -54,22 +54,13 @@ pub enum How {
 
 impl OtherMatch {
     fn of_failure(run: RunId, how: How, failure: &Failure) -> Self {
-        let file = failure.file.clone();
-        let text = failure.text.clone();
-        let fingerprint = Some(failure.fingerprint.clone());
-        Self { run, how, file, line: failure.line, text, fingerprint }
+        let Failure { file, line, text, fingerprint, .. } = failure.clone();
+        Self { run, how, file, line, text, fingerprint: Some(fingerprint) }
     }
 
     fn of_hit(run: RunId, how: How, finding: &Finding) -> Option<Self> {
-        let hit = finding.evidence.first()?;
-        Some(Self {
-            run,
-            how,
-            file: hit.file.clone(),
-            line: hit.line,
-            text: hit.text.clone(),
-            fingerprint: None,
-        })
+        let Evidence { file, line, text, .. } = finding.evidence.first()?.clone();
+        Some(Self { run, how, file, line, text, fingerprint: None })
     }
 
     pub fn describe(&self) -> String {
@@ -86,10 +77,10 @@ impl OtherMatch {
     }
 }
 
-/// The runs that have the failure, and then those that have a line with one of these regexes.
+/// The other runs that have a line that `regex` matches, and then the failure's `own`.
 pub fn runs_to_try(
     store: &Store,
-    own: &[&StoredRun],
+    own: &[StoredRun],
     regex: &str,
     options: &Options,
 ) -> Result<Vec<RunId>, Error> {

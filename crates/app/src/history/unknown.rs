@@ -7,7 +7,7 @@ use bugsig_core::Error;
 use bugsig_core::log::shape;
 use bugsig_core::model::{REPORT_SCHEMA, Similar};
 use bugsig_store::Store;
-use bugsig_store::history::{By, Filter, RunFailure, RunId, StoredRun, Topic};
+use bugsig_store::history::{By, Filter, Names, RunId, StoredRun, Topic};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,20 +61,13 @@ pub struct Example {
 /// The largest clusters, without their similar bugs.
 pub fn clusters(store: &Store, filter: &Filter, skip: usize, limit: usize) -> Result<Unknown, Error> {
     store.snapshot(|| {
-        let ranking = store.ranking(Topic::Unexplained, filter, skip, limit)?;
+        let ranking = store.ranking(Topic::Unexplained, &Names::default(), filter, skip, limit)?;
         let mut clusters = Vec::new();
         for total in &ranking.totals {
             clusters.extend(Cluster::find(store, Topic::Unexplained, &total.name, filter)?);
         }
         Ok(Unknown { schema: REPORT_SCHEMA, failures: ranking.times, total: ranking.names, clusters })
     })
-}
-
-/// Each run once, in their order.
-pub fn runs_of(occurrences: &[RunFailure]) -> Vec<&StoredRun> {
-    let mut runs: Vec<&StoredRun> = occurrences.iter().map(|occurrence| &occurrence.run).collect();
-    runs.dedup_by_key(|run| run.id);
-    runs
 }
 
 impl Cluster {

@@ -1,6 +1,7 @@
 //! What the history says as a whole.
 
 use bugsig_core::{Error, Options};
+use bugsig_store::history::Names;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +70,7 @@ impl Operation for ListTests {
     const NEEDS_SIGNATURES: bool = false;
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
-        worst_tests(&app.history()?, &self.runs.filter(), self.offset, self.limit.unwrap_or(50))
+        let limit = self.limit.unwrap_or(50);
+        worst_tests(&app.history()?, &Names::default(), &self.runs.filter(), self.offset, limit)
     }
 }

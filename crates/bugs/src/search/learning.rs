@@ -25,19 +25,16 @@ impl Example {
     /// Minus the logarithm of the share that the right candidates get. Adds its slope to `gradient`: the
     /// features that the weights expect, less those of the right candidates.
     fn loss(&self, weights: &Vector, gradient: &mut Vector) -> f32 {
-        let scores: Vec<f32> =
-            self.candidates.iter().map(|candidate| candidate.features.dot(weights)).collect();
-        let shares = softmax(&scores);
-        let shared = self.candidates.iter().zip(&shares);
-        let right: f32 = shared
-            .clone()
-            .filter(|(candidate, _)| self.is_right[candidate.bug])
-            .map(|(_, share)| share)
-            .sum();
         // With no right candidate there is nothing to learn.
         if !self.is_right.contains(&true) {
             return 0.0;
         }
+        let scores: Vec<f32> =
+            self.candidates.iter().map(|candidate| candidate.features.dot(weights)).collect();
+        let shares = softmax(&scores);
+        let shared = self.candidates.iter().zip(&shares);
+        let of_right = shared.clone().filter(|(candidate, _)| self.is_right[candidate.bug]);
+        let right: f32 = of_right.map(|(_, share)| share).sum();
         let right = right.max(f32::MIN_POSITIVE);
         for (candidate, share) in shared {
             let wanted = if self.is_right[candidate.bug] { share / right } else { 0.0 };

@@ -4,7 +4,6 @@ use bugsig_core::Error;
 use bugsig_core::model::bug::{Position, Record, Subscription};
 use jiff::Timestamp;
 
-use super::rows;
 use super::writer::{Changes, Writer};
 use crate::Store;
 use crate::connection::Fault;
@@ -72,7 +71,7 @@ impl Store {
     }
 
     /// False if there was no such sync. Its bugs stay.
-    pub fn forget_sync(&mut self, sync: &Subscription) -> Result<bool, Error> {
+    pub fn forget_sync(&self, sync: &Subscription) -> Result<bool, Error> {
         let delete = format!("DELETE FROM syncs WHERE {IS_SAME}");
         Ok(self.execute(&delete, params![sync.tracker, sync.url, sync.query])? > 0)
     }
@@ -97,7 +96,7 @@ impl Store {
                 return Ok(number);
             }
         }
-        self.execute(&format!("DELETE FROM syncs WHERE {IS_SAME}"), params![tracker, url, query])?;
+        self.forget_sync(sync)?;
         let insert = "INSERT INTO syncs (tracker, url, query, include_private, token_mark, position) \
                       VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING number";
         self.select_number(insert, params![tracker, url, query, include_private, token_mark, position])
@@ -116,5 +115,5 @@ fn subscription(row: &Row) -> Result<Subscription, Fault> {
 
 fn seen(row: &Row) -> Result<Option<Seen>, Fault> {
     let is_settled = row.get(1)?;
-    Ok(rows::time(row, 0)?.map(|updated| Seen { updated, is_settled }))
+    Ok(super::time(row, 0)?.map(|updated| Seen { updated, is_settled }))
 }

@@ -6,7 +6,7 @@ use bugsig_core::Error;
 use bugsig_core::model::bug::{Bug, Record};
 use serde::Serialize;
 
-use super::rows::Number;
+use super::Number;
 use crate::Store;
 use crate::connection::Fault;
 use crate::value::{owned, params};
@@ -144,11 +144,8 @@ impl<'a> Writer<'a> {
     /// A bug that has become restricted is removed. The index cannot follow that, so it is made to start again.
     fn leave_out(&mut self, id: &str) -> Result<(), Error> {
         self.changes.left_out += 1;
-        if self
-            .store
-            .execute(&format!("DELETE FROM bugs WHERE {HAS_ID}"), params![id, id.to_ascii_lowercase()])?
-            > 0
-        {
+        let delete = format!("DELETE FROM bugs WHERE {HAS_ID}");
+        if self.store.execute(&delete, params![id, id.to_ascii_lowercase()])? > 0 {
             self.removed.push(id.to_owned());
             let revision = self.revision()?;
             self.store.execute("DELETE FROM revisions WHERE number < ?1", params![revision])?;
@@ -210,6 +207,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Prefixes the Jira keys of a project that another site brought first.
+    ///
+    /// Once one site has brought `SHOP-1`, the `SHOP-7` of a second site is stored as `SITE/SHOP-7`.
     fn qualify(&self, record: &mut Record) -> Result<(), Error> {
         let Some(site) = &record.jira_site else { return Ok(()) };
         let own = self.prefix(site, &record.bug.id, Some(&record.bug))?;

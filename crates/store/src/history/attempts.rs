@@ -90,6 +90,8 @@ impl Attempt {
 
 impl Store {
     /// Those before `place` that tell the state of a branch. A rerun of an outdated commit does not.
+    ///
+    /// Of attempts on the commits `a b a b c`, the second on `a` is left out, since the branch was at `b` by then.
     pub fn branch_attempts(
         &self,
         job: &JobKey,

@@ -45,13 +45,9 @@ impl Store {
     }
 
     /// Those of the newest `most_runs` runs that have the failure. Newest first, and those of one run together.
-    pub fn failures(
-        &self,
-        fingerprint: &str,
-        filter: &Filter,
-        most_runs: usize,
-    ) -> Result<Vec<RunFailure>, Error> {
-        self.failures_in(&self.runs_with(Topic::Failure, fingerprint, filter, 0, most_runs)?, fingerprint)
+    pub fn failures(&self, fingerprint: &str, most_runs: usize) -> Result<Vec<RunFailure>, Error> {
+        let runs = self.runs_with(Topic::Failure, fingerprint, &Filter::default(), 0, most_runs)?;
+        self.failures_in(&runs, fingerprint)
     }
 
     /// Those of recorded failures and of labels. The first two are enough to tell whether `start` names one.

@@ -56,10 +56,6 @@ impl Filter {
         Self { project, workflow, job, ..Self::default() }
     }
 
-    pub(super) fn without_marks(&self) -> Self {
-        Self { verdict: self.verdict, ..self.scope() }
-    }
-
     /// Whether the kept totals tell apart all that it selects by.
     pub(super) fn suits_totals(&self) -> bool {
         self.marks().is_empty() && self.change.is_none()
@@ -122,8 +118,9 @@ impl Filter {
             None => "TRUE".to_owned(),
         };
         for (column, name) in [("project", &self.project), ("workflow", &self.workflow)] {
-            condition
-                .extend(name.iter().map(|name| format!(" AND {column} = {}", bindings.add(short_key(name)))));
+            if let Some(name) = name {
+                condition += &format!(" AND {column} = {}", bindings.add(short_key(name)));
+            }
         }
         if let Some(verdict) = self.verdict {
             condition += &format!(" AND verdict = {}", bindings.add(verdict.as_str()));

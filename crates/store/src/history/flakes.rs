@@ -63,6 +63,9 @@ impl Store {
     }
 
     /// What failed since the last pass on this commit, and not in `witness`.
+    ///
+    /// If tests A and B fail, and a rerun of as many tests fails only B, the rerun got past A. One that stopped at
+    /// B, with fewer tests, got past nothing.
     fn got_past(&self, earlier: &[Attempt], witness: &Attempt, topic: Topic) -> Result<Vec<String>, Error> {
         let mut names = Vec::new();
         for attempt in earlier.iter().rev().take_while(|attempt| !attempt.has_passed()) {
@@ -107,8 +110,8 @@ impl Store {
             marks.add(topic, name, 1);
         }
         for leg in &attempt.legs {
-            self.remove_marks(leg, Some(topic))?;
+            self.remove_marks(&leg.run, Some(topic))?;
         }
-        attempt.legs.last().map_or(Ok(()), |last| self.add_marks(last, &marks))
+        attempt.legs.last().map_or(Ok(()), |last| self.add_marks(&last.run, &marks))
     }
 }

@@ -8,7 +8,6 @@ use bugsig_core::model::{Occurrence, Report, Status, Verdict};
 use super::runs::{COLUMN_COUNT, COLUMNS, Completeness, RunId, StoredRun, no_such_run, stored_run};
 use crate::Store;
 use crate::connection::Fault;
-use crate::ledger::Entry;
 use crate::sql::key;
 use crate::value::{Row, ToValue, Value, owned, params};
 
@@ -115,11 +114,6 @@ pub(super) fn counted_run(row: &Row) -> Result<CountedRun, Fault> {
     })
 }
 
-fn entry<'a>(run: &'a StoredRun, topic: i64, name: &'a str, times: i64) -> Entry<'a> {
-    let branch = run.branch.as_deref().filter(|_| run.change.is_none());
-    Entry { topic, name, job: &run.job, branch, verdict: run.verdict, time: run.started.as_second(), times }
-}
-
 impl Store {
     pub(super) fn counted_run(&self, id: RunId) -> Result<CountedRun, Error> {
         let sql = format!("SELECT {COLUMNS}, {COUNTED_RUN} FROM runs WHERE id = ?1");
@@ -132,33 +126,28 @@ impl Store {
         self.select(sql, params![run, topic], |row| row.get(0))
     }
 
-    pub(super) fn add_marks(&self, CountedRun { run, .. }: &CountedRun, marks: &Marks) -> Result<(), Error> {
+    pub(super) fn add_marks(&self, run: &StoredRun, marks: &Marks) -> Result<(), Error> {
         let mut rows = Vec::new();
         for ((topic, name), times) in &marks.0 {
-            self.ledger.borrow_mut().add(&entry(run, *topic as i64, name, *times));
+            self.ledger.borrow_mut().count(run, *topic as i64, name, *times, 1);
             rows.push(owned(params![run.id, topic, name, run.started, times]));
         }
         self.insert("marks", &rows, "")
     }
 
     /// Those of one topic, or all.
-    pub(super) fn remove_marks(
-        &self,
-        CountedRun { run, .. }: &CountedRun,
-        topic: Option<Topic>,
-    ) -> Result<(), Error> {
+    pub(super) fn remove_marks(&self, run: &StoredRun, topic: Option<Topic>) -> Result<(), Error> {
         let of_topic = topic.map_or(String::new(), |topic| format!("AND topic = {}", topic as i64));
         let sql = format!("DELETE FROM marks WHERE run = ?1 {of_topic} RETURNING topic, name, times");
         self.each_row(&sql, params![run.id], |row| {
-            self.ledger.borrow_mut().remove(&entry(run, row.get(0)?, row.get(1)?, row.get(2)?));
+            self.ledger.borrow_mut().count(run, row.get(0)?, row.get(1)?, row.get(2)?, -1);
             Ok(())
         })
     }
 }
 
-// What runs are found and counted by.
-
-/// A run has at most one mark for each topic and name. Databases hold these numbers.
+/// What runs are found and counted by. A run has at most one mark for each topic and name.
+/// Databases hold these numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     /// Every run has this, with an empty name.
@@ -175,7 +164,8 @@ pub enum Topic {
     /// This and the next are named by a fingerprint, and count how often the run has it.
     Failure = 7,
     Unexplained = 8,
-    /// A test did not simply pass. This and the next two are named by its id. It counts 1 if it failed, and 0 if it was flaky within the run.
+    /// A test did not simply pass. This and the next two are named by its id.
+    /// It counts 1 if it failed, and 0 if it was flaky within the run.
     Test = 10,
     FlakyTest = 11,
     /// It had failed in an earlier run on the same commit, and this run got through without that.

@@ -34,7 +34,7 @@ pub struct Sightings {
     pub last: Timestamp,
 }
 
-/// The queries here take the viewpoint as `?1` to `?3`, and a mark as `?4` and `?5`.
+/// The queries here take the cutoff as `?1` to `?3`, and a mark as `?4` and `?5`.
 const IS_EARLIER_MARK: &str =
     "marks.name = ?5 AND marks.topic = ?4 AND (marks.time, marks.run) < (?1, ?2) AND marks.run <> ?3";
 
@@ -76,22 +76,17 @@ impl Store {
         Occurrence(name): &Occurrence,
         values: Params,
     ) -> Result<BTreeMap<JobKey, u64>, Error> {
-        let by_job = |since| {
-            let totals = self.totals(
-                Topic::Occurrence,
-                Some(name),
-                &Filter { since, ..Filter::default() },
-                &[By::Job],
-            );
-            totals.map(|totals| totals.into_iter().map(|total| (total.job, total.runs)))
-        };
-        let mut runs: BTreeMap<_, _> = by_job(None)?.collect();
+        let since = |since| Filter { since, ..Filter::default() };
+        let by_job = |filter| self.totals(Topic::Occurrence, Some(name), &filter, &[By::Job]);
+        let mut runs: BTreeMap<_, _> =
+            by_job(since(None))?.into_iter().map(|all| (all.job, all.runs)).collect();
         let next_second = from.before.0.checked_add(SignedDuration::from_secs(1)).unwrap_or(Timestamp::MAX);
         let same_second_or_own = "SELECT project, workflow, job FROM runs WHERE id IN (\
             SELECT run FROM marks WHERE name = ?5 AND topic = ?4 AND time = ?1 AND run >= ?2 \
             UNION SELECT run FROM marks WHERE run = ?3 AND topic = ?4 AND name = ?5 AND time <= ?1)";
         let single = self.select(same_second_or_own, values, |row| Ok((JobColumns::read(row, 0)?, 1)))?;
-        for (job, not_earlier) in by_job(Some(next_second))?.chain(single) {
+        let later = by_job(since(Some(next_second)))?.into_iter().map(|total| (total.job, total.runs));
+        for (job, not_earlier) in later.chain(single) {
             runs.entry(job).and_modify(|count| *count = count.saturating_sub(not_earlier));
         }
         runs.retain(|_, count| *count > 0);
@@ -115,7 +110,7 @@ impl Store {
         Ok(attempts)
     }
 
-    /// The view from the first leg of the run's attempt. Its other legs cannot show that it passed.
+    /// Moves the cutoff back to the first leg of the run's attempt. Its other legs cannot show that it passed.
     pub fn before_attempt(&self, from: Cutoff, run: &RunSummary) -> Result<Cutoff, Error> {
         let Some(attempt) = attempt_column(run) else { return Ok(from) };
         let sql = "SELECT time, id FROM runs WHERE attempt = ?1";

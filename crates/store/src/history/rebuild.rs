@@ -6,7 +6,7 @@ use bugsig_core::Error;
 use bugsig_core::model::Report;
 
 use super::marks::{Marks, Topic};
-use super::runs::{RunId, StoredRun};
+use super::runs::{COLUMNS, RunId, StoredRun, stored_run};
 use crate::Store;
 use crate::value::params;
 
@@ -60,9 +60,10 @@ impl Store {
         test: &str,
         mut visit: impl FnMut(StoredRun) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        let sql = format!("SELECT {COLUMNS} FROM runs WHERE id > ?1 AND {test} ORDER BY id LIMIT ?2");
         let mut last = RunId::MIN;
         loop {
-            let runs = self.runs_after(last, test, RUNS_PER_QUERY)?;
+            let runs = self.select(&sql, params![last, RUNS_PER_QUERY], stored_run)?;
             let Some(end) = runs.last() else { return Ok(()) };
             last = end.id;
             runs.into_iter().try_for_each(&mut visit)?;
@@ -80,6 +81,6 @@ impl Store {
         self.each_row("SELECT signature FROM run_matches WHERE run = ?1", params![run.id], |row| {
             row.get(0).map(|signature| marks.add(Topic::Match, signature, 1))
         })?;
-        self.add_marks(&counted_run, &marks)
+        self.add_marks(&counted_run.run, &marks)
     }
 }

@@ -48,7 +48,7 @@ impl Store {
     pub fn remove_run(&self, id: RunId) -> Result<(), Error> {
         self.atomically(|| {
             let run = self.counted_run(id)?;
-            self.remove_marks(&run, None)?;
+            self.remove_marks(&run.run, None)?;
             self.execute("DELETE FROM runs WHERE id = ?1", params![id])?;
             self.review_flakes(&run)
         })
@@ -95,7 +95,8 @@ impl Store {
                 Ok(batch)
             })?;
             let Some(&last) = batch.last() else { return self.explained(self.connection.release_space()) };
-            (done, *count) = (last, *count + batch.len());
+            done = last;
+            *count += batch.len();
         }
     }
 }

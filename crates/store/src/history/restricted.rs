@@ -27,10 +27,7 @@ impl Store {
         }
         let removed = RemovedBugs::new(ids);
         for run in self.runs_naming(&removed)? {
-            let mut report = match self.report(run) {
-                Err(Error::Damaged(_)) => continue,
-                report => report?,
-            };
+            let Some(mut report) = self.intact_report(run)? else { continue };
             removed.take_out_of(&mut report);
             // No other table repeats what was taken out.
             self.execute(
@@ -47,7 +44,8 @@ impl Store {
         );
         let mut unpacker = Decompressor::default();
         let mut json = Vec::with_capacity(USUAL_REPORT_BYTES);
-        let (mut runs, mut last): (_, RunId) = (Vec::new(), 0);
+        let mut runs = Vec::new();
+        let mut last: RunId = 0;
         loop {
             let after = last;
             self.each_row(&sql, params![after], |row| {

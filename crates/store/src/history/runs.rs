@@ -42,6 +42,13 @@ pub struct StoredRun {
     pub kept_text: Completeness,
 }
 
+/// The names that recent runs have, for a form to offer.
+pub struct Choices {
+    pub projects: Vec<String>,
+    pub jobs: Vec<String>,
+    pub branches: Vec<String>,
+}
+
 /// A run's time and id, which order the runs.
 pub type Place = (Timestamp, RunId);
 
@@ -55,6 +62,8 @@ pub(super) const COLUMNS: &str = "runs.id, runs.source, runs.url, runs.project, 
     runs.verdict, runs.labels, runs.time, runs.branch, runs.commit_id, runs.change, runs.kept_text";
 pub(super) const COLUMN_COUNT: usize = 13;
 const RUNS_PER_BATCH: usize = 500;
+/// Jobs and branches that none of this many latest runs has are no longer in use.
+const RECENT_RUNS: usize = 5000;
 
 pub(super) fn stored_run(row: &Row) -> Result<StoredRun, Fault> {
     Ok(StoredRun {
@@ -129,7 +138,7 @@ impl Store {
             );
             let runs = self.select(&sql, &bindings.values(), stored_run)?;
             let Some(last) = runs.last() else { return Ok(()) };
-            end = (last.started, last.id);
+            end = last.place();
             visit(&runs)?;
         }
     }
@@ -146,12 +155,6 @@ impl Store {
         )
     }
 
-    /// In the order of their ids.
-    pub(super) fn runs_after(&self, id: RunId, test: &str, limit: usize) -> Result<Vec<StoredRun>, Error> {
-        let sql = format!("SELECT {COLUMNS} FROM runs WHERE id > ?1 AND {test} ORDER BY id LIMIT ?2");
-        self.select(&sql, params![id, limit], stored_run)
-    }
-
     /// The attempts and the jobs that share a link, newest first.
     pub fn runs_with_url(&self, url: &str) -> Result<Vec<StoredRun>, Error> {
         let bare = url.trim_end_matches('/');
@@ -161,7 +164,7 @@ impl Store {
         );
         // Asked to sort them, a database may walk all runs by time.
         let mut runs = self.select(&sql, params![bare, format!("{bare}/")], stored_run)?;
-        runs.sort_by_key(|run| std::cmp::Reverse((run.started, run.id)));
+        runs.sort_by_key(|run| std::cmp::Reverse(run.place()));
         Ok(runs)
     }
 
@@ -179,6 +182,31 @@ impl Store {
         let packed = packed.ok_or_else(|| no_such_run(&id.to_string()))?;
         let json = zstd::decode_all(&packed[..]).map_err(|error| damaged("report", id, error))?;
         serde_json::from_slice(&json).map_err(|error| damaged("report", id, error))
+    }
+
+    /// `None` if it is damaged.
+    pub fn intact_report(&self, id: RunId) -> Result<Option<Report>, Error> {
+        match self.report(id) {
+            Err(Error::Damaged(_)) => Ok(None),
+            report => report.map(Some),
+        }
+    }
+
+    pub fn choices(&self, limit: usize) -> Result<Choices, Error> {
+        Ok(Choices {
+            projects: self.recent_values("project", limit)?,
+            jobs: self.recent_values("job", limit)?,
+            branches: self.recent_values("branch", limit)?,
+        })
+    }
+
+    /// The most frequent first.
+    fn recent_values(&self, column: &str, limit: usize) -> Result<Vec<String>, Error> {
+        let sql = format!(
+            "SELECT {column} FROM (SELECT {column} FROM runs ORDER BY time DESC, id DESC LIMIT ?1) AS recent \
+             WHERE {column} <> '' GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT ?2"
+        );
+        self.select(&sql, params![RECENT_RUNS, limit], |row| row.get(0))
     }
 }
 

@@ -86,15 +86,15 @@ impl Store {
             self.execute("UPDATE runs SET kept_text = ?2 WHERE id = ?1", params![run, kept])?;
             let mut marks = Marks::default();
             marks.add(Topic::Text, kept, 1);
-            self.add_marks(&self.counted_run(run)?, &marks)
+            self.add_marks(&self.counted_run(run)?.run, &marks)
         })
     }
 
     pub fn drop_text(&self, run: RunId) -> Result<(), Error> {
         self.atomically(|| {
-            let counted_run = self.counted_run(run)?;
-            if counted_run.run.kept_text != Completeness::None {
-                self.remove_marks(&counted_run, Some(Topic::Text))?;
+            let stored = self.counted_run(run)?.run;
+            if stored.kept_text != Completeness::None {
+                self.remove_marks(&stored, Some(Topic::Text))?;
                 self.execute("DELETE FROM run_texts WHERE run = ?1", params![run])?;
                 self.execute("UPDATE runs SET kept_text = 'none' WHERE id = ?1", params![run])?;
             }

@@ -1,8 +1,10 @@
 //! Counts marks without reading the runs that have them.
 //!
 //! "Since 14:20 on Monday" is the marks themselves until 15:00, the hours' totals until midnight, and the days'
-//! totals from then on. With a mark or a change to select by, it is the marks of the selected runs. So it is
-//! for the changes that come from a branch, which that branch's totals leave out.
+//! totals from then on. With a mark or a change to select by, only the marks of the selected runs are counted.
+//! A branch's totals leave out the changes that come from it, so those are counted by their marks too.
+
+use std::collections::BTreeMap;
 
 use bugsig_core::Error;
 use bugsig_core::model::{JobKey, Verdict};
@@ -105,16 +107,6 @@ impl Store {
     pub fn ranking(
         &self,
         topic: Topic,
-        filter: &Filter,
-        skip: usize,
-        limit: usize,
-    ) -> Result<Ranking, Error> {
-        self.ranking_among(topic, &Names::default(), filter, skip, limit)
-    }
-
-    pub fn ranking_among(
-        &self,
-        topic: Topic,
         names: &Names,
         filter: &Filter,
         skip: usize,
@@ -141,7 +133,9 @@ impl Store {
     /// The totals of the selected runs themselves.
     pub fn run_totals(&self, filter: &Filter, by: &[By]) -> Result<Vec<Total>, Error> {
         match filter.marks()[..] {
-            [(topic, name)] => self.totals(topic, Some(name), &filter.without_marks(), by),
+            [(topic, name)] => {
+                self.totals(topic, Some(name), &Filter { verdict: filter.verdict, ..filter.scope() }, by)
+            }
             _ => self.totals(Topic::Run, None, filter, by),
         }
     }
@@ -150,7 +144,12 @@ impl Store {
         Ok(self.run_totals(filter, &[])?.pop().map_or(0, |total| total.runs))
     }
 
-    pub fn count_runs_by_job(&self, filter: &Filter) -> Result<Vec<(JobKey, u64)>, Error> {
+    /// When the first and the last of the selected runs started.
+    pub fn time_span(&self, filter: &Filter) -> Result<Option<(Timestamp, Timestamp)>, Error> {
+        Ok(self.run_totals(filter, &[])?.pop().map(|total| (total.first, total.last)))
+    }
+
+    pub fn count_runs_by_job(&self, filter: &Filter) -> Result<BTreeMap<JobKey, u64>, Error> {
         let totals = self.totals(Topic::Run, None, filter, &[By::Job])?;
         Ok(totals.into_iter().map(|total| (total.job, total.runs)).collect())
     }
@@ -177,11 +176,13 @@ fn grouped(topic: Topic, name: Option<&str>, filter: &Filter, by: &[By], binding
 }
 
 fn total(row: &Row, by: &[By]) -> Result<Total, Fault> {
-    let runs = row.get(0)?;
-    let times = row.get(1)?;
-    let first = row.get(2)?;
-    let last = row.get(3)?;
-    let mut total = Total { runs, times, first, last, ..Total::default() };
+    let mut total = Total {
+        runs: row.get(0)?,
+        times: row.get(1)?,
+        first: row.get(2)?,
+        last: row.get(3)?,
+        ..Total::default()
+    };
     let mut column = 4;
     for group in by {
         match group {

@@ -41,7 +41,8 @@ impl Store {
                 (same, _) => same,
             };
             if let Some(same) = same {
-                self.replace(same.id, &Filed { identity, source, time: same.started }, report)?;
+                let filed = Filed { identity, source, time: same.started };
+                self.replace(&self.counted_run(same.id)?, &filed, report)?;
                 return Ok((same.id, true));
             }
             let sql = format!("INSERT INTO runs ({COLUMNS}) VALUES ({VALUES}) RETURNING id");
@@ -57,15 +58,14 @@ impl Store {
         self.atomically(|| {
             let old = self.counted_run(id)?;
             let filed = Filed { identity: &old.identity, source: &old.run.source, time: old.run.started };
-            self.replace(id, &filed, report)
+            self.replace(&old, &filed, report)
         })
     }
 
-    fn replace(&self, id: RunId, filed: &Filed, report: &Report) -> Result<(), Error> {
-        let old = self.counted_run(id)?;
-        self.remove_marks(&old, None)?;
-        let new = self.update(id, filed, report)?;
-        self.review_flakes(&old)?;
+    fn replace(&self, old: &CountedRun, filed: &Filed, report: &Report) -> Result<(), Error> {
+        self.remove_marks(&old.run, None)?;
+        let new = self.update(old.run.id, filed, report)?;
+        self.review_flakes(old)?;
         self.review_flakes(&new)
     }
 
@@ -121,7 +121,7 @@ impl Store {
         if started.is_some() && report.verdict != Verdict::Passed {
             self.insert_bugs(run, report)?;
         }
-        self.add_marks(&counted_run, &Marks::of(&counted_run, report))?;
+        self.add_marks(run, &Marks::of(&counted_run, report))?;
         self.settle_totals_if_many()?;
         Ok(counted_run)
     }

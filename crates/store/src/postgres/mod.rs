@@ -21,7 +21,7 @@ const LONGEST_IDLE: Duration = Duration::from_secs(60);
 
 pub struct Pool {
     url: Url,
-    places: r2d2::Pool<Slots>,
+    slots: r2d2::Pool<Slots>,
     /// The address without its password.
     pub name: String,
     /// This machine's folder for the database's full-text index.
@@ -36,22 +36,22 @@ impl Pool {
         (&name, url.config.get_options()).hash(&mut hasher);
         let caches = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
         let cache = caches.join("bugsig").join(format!("{:016x}", hasher.finish()));
-        let places = r2d2::Pool::builder()
+        let slots = r2d2::Pool::builder()
             .max_size(MOST_CONNECTIONS)
             .min_idle(Some(0))
             .idle_timeout(Some(LONGEST_IDLE))
             .build_unchecked(Slots);
-        Ok(Self { url, places, name, cache })
+        Ok(Self { url, slots, name, cache })
     }
 
     pub fn connect(&self) -> Result<Postgres, Fault> {
-        let mut place = self.places.get().map_err(|error| Fault::new(error, "it is busy; try again"))?;
-        if !place.as_mut().is_some_and(Session::is_usable) {
-            *place = Some(Session::open(&self.url)?);
+        let mut slot = self.slots.get().map_err(|error| Fault::new(error, "it is busy; try again"))?;
+        if !slot.as_mut().is_some_and(Session::is_usable) {
+            *slot = Some(Session::open(&self.url)?);
             // Without the folder, the index is held in memory.
             let _ = std::fs::create_dir_all(&self.cache);
         }
-        Ok(Postgres::new(Box::new(place)))
+        Ok(Postgres(slot.into()))
     }
 }
 
@@ -71,7 +71,7 @@ impl r2d2::ManageConnection for Slots {
         Ok(())
     }
 
-    fn has_broken(&self, place: &mut Option<Session>) -> bool {
-        place.as_ref().is_some_and(|session| session.is_in_transaction)
+    fn has_broken(&self, slot: &mut Option<Session>) -> bool {
+        slot.as_ref().is_some_and(|session| session.is_in_transaction)
     }
 }

@@ -80,14 +80,12 @@ impl Search<'_> {
         let mut found = Found::default();
         // Older runs have no text, or have had it pruned.
         if let Some(with_text) = store.total(Topic::Text, None, self.filter)? {
-            store.each_batch_of_runs(
-                &Filter { since: Some(with_text.first), ..self.filter.clone() },
-                |runs| {
-                    self.find_in(store, runs, options, &mut found)?;
-                    options.progress.files.fetch_add(runs.len() as u64, Ordering::Relaxed);
-                    Ok(())
-                },
-            )?;
+            let filter = Filter { since: Some(with_text.first), ..self.filter.clone() };
+            store.each_batch_of_runs(&filter, |runs| {
+                self.find_in(store, runs, options, &mut found)?;
+                options.progress.files.fetch_add(runs.len() as u64, Ordering::Relaxed);
+                Ok(())
+            })?;
         }
         Ok(found)
     }

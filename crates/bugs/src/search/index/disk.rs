@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use bugsig_store::bugs::Revision;
 use foldhash::HashSet;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{Directory, Index, InvertedIndexReader, SegmentReader, Term};
@@ -16,9 +17,6 @@ pub const VERSION: u32 = 2;
 pub const FOLDER: &str = "bugsig.index";
 pub const ROW: Field = Field::from_field_id(FIELDS as u32);
 pub const CREATED: Field = Field::from_field_id(FIELDS as u32 + 1);
-
-/// The state of the database that an index holds: a revision's number and token.
-pub type Stamp = (i64, i64);
 
 pub fn text_field(field: usize) -> Field {
     Field::from_field_id(field as u32)
@@ -39,7 +37,8 @@ pub fn schema() -> Schema {
 }
 
 pub struct DiskIndex {
-    pub stamp: Stamp,
+    /// The state of the database that it holds.
+    pub revision: Revision,
     pub(super) segments: Vec<DiskSegment>,
 }
 
@@ -48,7 +47,7 @@ impl DiskIndex {
     pub fn open(database: &Path) -> Option<Self> {
         let index = Index::open_in_dir(database.join(FOLDER)).ok()?;
         let meta = index.load_metas().ok()?;
-        let (version, stamp, expected): (u32, Stamp, usize) =
+        let (version, (number, token), expected): (u32, (i64, i64), usize) =
             serde_json::from_str(meta.payload.as_ref()?).ok()?;
         if version != VERSION || meta.schema != schema() {
             return None;
@@ -65,7 +64,7 @@ impl DiskIndex {
         }
         let documents = segments.iter().flat_map(|segment| &segment.documents);
         let alive = documents.filter(|document| !document.is_deleted).count();
-        (alive == expected).then_some(Self { stamp, segments })
+        (alive == expected).then_some(Self { revision: Revision { number, token }, segments })
     }
 
     /// Leaves out documents that have changed since they were indexed.

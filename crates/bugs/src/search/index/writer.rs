@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bugsig_core::Error;
 use bugsig_core::model::bug::Bug;
+use bugsig_store::bugs::Revision;
 use tantivy::indexer::IndexWriterOptions;
 use tantivy::{Index, TantivyDocument, Term};
 
-use super::disk::{CREATED, FOLDER, ROW, Stamp, VERSION, schema, text_field};
+use super::disk::{CREATED, FOLDER, ROW, VERSION, schema, text_field};
 use super::segment::seconds;
 use crate::search::analyzer::Analyzer;
 use crate::search::document::{Document, FIELDS};
@@ -109,8 +110,8 @@ impl<'a> IndexWriter<'a> {
     }
 
     /// `documents` is how many the whole index must now hold.
-    pub fn commit(self, stamp: Stamp, documents: u32) -> Result<(), Error> {
-        let payload = serde_json::json!([VERSION, stamp, documents]).to_string();
+    pub fn commit(self, revision: Revision, documents: u32) -> Result<(), Error> {
+        let payload = serde_json::json!([VERSION, [revision.number, revision.token], documents]).to_string();
         commit(self.writer, &payload).map_err(|error| self.lock.unwritable(error))
     }
 }
