@@ -88,6 +88,11 @@ impl Candidate {
         }
     }
 
+    /// A line that no extractor has read.
+    pub fn of_line(kind: Kind, line: Line) -> Self {
+        Self::new(&Sighting::new(kind, line))
+    }
+
     pub fn is_reached_by(&self, row: u64) -> bool {
         self.reach.iter().any(|rows| rows.contains(&row))
     }
@@ -128,21 +133,18 @@ impl Candidate {
     }
 
     fn fingerprint_in(&self, test_id: Option<&str>) -> String {
+        let code_location = self.location.as_ref().filter(|_| self.kind == Kind::Code);
         fingerprint::of(Parts {
             message: &self.message,
             traits: &self.traits,
             test_id,
             has_died: !self.kind.is_test() && self.kind != Kind::Retried,
-            source_file: self.source_of_code_error(),
+            source_file: code_location.map(|location| location.file.as_str()),
         })
     }
 
     pub fn shown_test_id(&self) -> Option<String> {
         self.test_id().map(|id| shown(&id.to_string()))
-    }
-
-    fn source_of_code_error(&self) -> Option<&str> {
-        self.location.as_ref().filter(|_| self.kind == Kind::Code).map(|location| location.file.as_str())
     }
 
     /// Secrets are masked here, since few candidates get this far.
@@ -153,6 +155,7 @@ impl Candidate {
             Some(step) => fingerprint::in_step(&self.fingerprint(), &shown(step)),
             None => self.fingerprint(),
         };
+        let text = shown(&excerpt::masked_line(&self.excerpt, self.line, &self.text));
         Failure {
             guess,
             step: step.map(shown),
@@ -162,11 +165,7 @@ impl Candidate {
             location: self.location.clone(),
             excerpt: excerpt::masked(&self.excerpt),
             fingerprint,
-            ..Failure::new(
-                file,
-                self.line,
-                shown(&excerpt::masked_line(&self.excerpt, self.line, &self.text)),
-            )
+            ..Failure::new(file, self.line, text)
         }
     }
 }
@@ -226,8 +225,6 @@ fn location(sighting: &Sighting, frames: &[Frame]) -> Option<Location> {
     {
         return Some(Location::new(&mask(file), line));
     }
-    frames
-        .iter()
-        .filter(|frame| frame.is_own())
-        .find_map(|frame| Some(Location::new(&mask(&frame.file), frame.line?)))
+    let mut own = frames.iter().filter(|frame| frame.is_own());
+    own.find_map(|frame| Some(Location::new(&mask(&frame.file), frame.line?)))
 }

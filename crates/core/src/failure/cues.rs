@@ -7,7 +7,7 @@ use super::sighting::Extractor;
 use super::steps::{SYSTEMS, System};
 use super::tools::extractors;
 use super::wrap_ups::RUNNER_STARTS;
-use crate::prefilter::{Literal, Plan, Prefilter, SLICE, Sample};
+use crate::prefilter::{Literal, Plan, Prefilter, SLICE};
 
 /// A log must be this long before learning its rare grams pays.
 const WORTH_LEARNING: usize = 1 << 20;
@@ -22,6 +22,7 @@ pub enum Owner {
 }
 
 static CUES: LazyLock<Vec<(Literal, Owner)>> = LazyLock::new(|| {
+    let literal = |cue: &str| Literal { bytes: cue.into(), folded: false };
     let mut cues = Vec::new();
     for system in SYSTEMS {
         cues.extend(system.cues.iter().map(|cue| (literal(cue), Owner::System(system))));
@@ -32,10 +33,6 @@ static CUES: LazyLock<Vec<(Literal, Owner)>> = LazyLock::new(|| {
     cues.extend(general::CUES.iter().chain(RUNNER_STARTS).map(|cue| (literal(cue), Owner::General)));
     cues
 });
-
-fn literal(cue: &str) -> Literal {
-    Literal { bytes: cue.into(), folded: false }
-}
 
 #[derive(Clone, Copy)]
 pub struct Cue {
@@ -61,7 +58,7 @@ impl CueFinder {
     /// The cues of `text`, in order.
     pub fn find(&mut self, text: &str) -> Vec<Cue> {
         let text = text.as_bytes();
-        if (1..=text.len()).contains(&WORTH_LEARNING.saturating_sub(self.bytes_seen)) {
+        if self.bytes_seen < WORTH_LEARNING && self.bytes_seen + text.len() >= WORTH_LEARNING {
             self.prefilter = prefilter(&text[..text.len().min(SAMPLE_BYTES)]);
         }
         self.bytes_seen += text.len();
@@ -82,7 +79,7 @@ impl CueFinder {
 fn prefilter(sampled: &[u8]) -> Prefilter<'static> {
     let literals = CUES.iter().map(|(literal, _)| literal);
     let plan = Plan::new(literals.clone());
-    let mut sample: Sample = plan.sample();
+    let mut sample = plan.sample();
     if !sampled.is_empty() {
         sample.add(sampled);
     }

@@ -4,7 +4,7 @@ use super::candidate::Candidate;
 use super::failed_tests::MOST_TESTS;
 use super::line::Line;
 use super::output::Wanted;
-use super::sighting::{Kind, Sighting};
+use super::sighting::Kind;
 use super::step::{OpenStep, Outcome, Step};
 use super::wrap_ups::is_signal_exit;
 
@@ -30,7 +30,7 @@ impl EndedSteps {
     pub fn add(&mut self, step: OpenStep, outcome: Outcome, last_line: u64) {
         let outcome = if step.has_failed_by_error() { Outcome::Failed } else { outcome };
         let bytes = step.output.bytes();
-        let may_have_flakes = step.output.may_have_flakes();
+        let may_have_flakes = step.output.may_have_flakes;
         let mut step = step.end(outcome, last_line);
         if may_have_flakes {
             step.read(Wanted::AnyReason);
@@ -85,7 +85,7 @@ impl EndedSteps {
             add_signal(step, marker);
         }
         if step.failures.is_empty() {
-            let silence = Candidate::new(&Sighting::new(Kind::LastLines, marker.alone()));
+            let silence = Candidate::of_line(Kind::LastLines, marker.alone());
             step.failures.push(silence);
         }
     }
@@ -101,7 +101,7 @@ impl EndedSteps {
             step.passed_over.extend(unsure.filter(|error| error.tool.is_some()));
         }
         step.is_stopped = true;
-        step.failures.push(Candidate::new(&Sighting::new(Kind::Error, marker)));
+        step.failures.push(Candidate::of_line(Kind::Error, marker));
     }
 
     fn latest_as_failed(&mut self, marker: Line) -> &mut Step {
@@ -142,9 +142,7 @@ impl EndedSteps {
             last.read(Wanted::AnyReason);
         }
         self.read_steps(of_unknown);
-        for step in
-            self.steps.iter_mut().filter(|step| matches!(step.outcome, Outcome::Failed | Outcome::Last))
-        {
+        for step in self.steps.iter_mut().filter(|step| step.may_have_ended_job()) {
             step.name_unfinished_test();
         }
         self.steps.append(&mut self.aftermaths);
@@ -159,6 +157,6 @@ fn add_signal(step: &mut Step, exit: Line) {
     if let Some(crash) = step.failures.iter_mut().find(is_shells_word) {
         crash.message_rows.push(exit.number..=exit.number);
     } else if !step.is_stopped && step.failures.iter().all(|own| own.kind != Kind::Signal) {
-        step.failures.push(Candidate::new(&Sighting::new(Kind::Signal, exit.alone())));
+        step.failures.push(Candidate::of_line(Kind::Signal, exit.alone()));
     }
 }

@@ -174,11 +174,14 @@ fn is_repeat(old: &Candidate, new: &Candidate) -> bool {
     }
 }
 
+/// Of two reports of one test, the one that says more stays. It gets the longer name, and the lines of both.
 fn merge(old: &mut Candidate, mut new: Candidate) {
-    if old.kind == Kind::Harness && new.kind == Kind::Test
-        || old.kind == Kind::FailedName
-            && (new.kind != Kind::FailedName || old.message.is_empty() && !new.message.is_empty())
-    {
+    let says_more = match (old.kind, new.kind) {
+        (Kind::FailedName, Kind::FailedName) => old.message.is_empty() && !new.message.is_empty(),
+        (Kind::FailedName, _) | (Kind::Harness, Kind::Test) => true,
+        _ => false,
+    };
+    if says_more {
         std::mem::swap(old, &mut new);
     }
     if old.reach.len() < 10 {

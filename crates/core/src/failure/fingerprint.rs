@@ -18,6 +18,8 @@ pub struct Parts<'a> {
     pub source_file: Option<&'a str>,
 }
 
+/// The test is part of it only if the message is vague or not the test's own. Ten tests that fail in one place
+/// with `the orders table is locked` share a fingerprint. Ten with `expected 1 to equal 2` have ten.
 pub fn of(Parts { message, traits, test_id, has_died, source_file }: Parts) -> String {
     // One runner prints `Error: ` before a message where another does not.
     let labels = if test_id.is_some() { &["Caused by: ", "Error: "][..] } else { &["Caused by: "] };

@@ -33,7 +33,7 @@ const LARGEST_GAP: usize = 2;
 pub fn last_error(end: Line<'_>) -> Option<Sighting<'_>> {
     let mut work = 0;
     let mut trouble = None;
-    for line in [end].into_iter().chain(end.preceding()).take(ENDING_LINES) {
+    for line in end.backwards().take(ENDING_LINES) {
         match role(line) {
             Role::Success => break,
             Role::Error if trouble.is_some() && work > FAR => break,
@@ -69,12 +69,12 @@ fn burst(last: Line<'_>, kind: Kind) -> Sighting<'_> {
 }
 
 pub fn last_success(end: Line<'_>) -> Option<Line<'_>> {
-    [end].into_iter().chain(end.preceding()).take(ENDING_LINES).find(|line| is_success(line.trimmed()))
+    end.backwards().take(ENDING_LINES).find(|line| is_success(line.trimmed()))
 }
 
 /// What the step printed last, other than that it failed.
 pub fn last_words(end: Line<'_>) -> Sighting<'_> {
-    let mut lines = [end].into_iter().chain(end.preceding()).take(ENDING_LINES);
+    let mut lines = end.backwards().take(ENDING_LINES);
     let line = lines.find(|line| !matches!(role(*line), Role::WrapUp | Role::Frame)).unwrap_or(end);
     Sighting::new(Kind::LastLines, line)
 }

@@ -78,6 +78,8 @@ impl JobLog {
     }
 
     /// A job may print another system's log, or a line that only looks like a marker.
+    ///
+    /// Within a step of GitHub's, Jenkins' `Finished: FAILURE` is output. Between steps it is heeded.
     fn heeds(&self, system: &System, marker: &Marker) -> bool {
         let is_own = self.system.is_some_and(|own| own.name == system.name);
         let is_in_step = matches!(self.phase, Phase::Step | Phase::Echo);

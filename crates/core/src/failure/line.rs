@@ -1,6 +1,8 @@
 //! A line of a log from which one can walk to its neighbours, so that an extractor needs no state.
 
-use memchr::{memchr_iter, memchr2, memmem, memrchr2};
+use std::ops::{Range, RangeInclusive};
+
+use memchr::{memchr_iter, memmem};
 use regex::{Captures, Regex};
 
 use crate::log::{carrier, line};
@@ -17,7 +19,7 @@ const VIEWER_MARKS: [&str; 5] = ["[Pipeline] ", "##[endgroup]", "##[debug]", "^^
 const TRAILING_MARKS: [(&str, &str); 3] = [("section", "end:"), ("travis", "time:"), ("travis", "fold:")];
 
 /// The numbers of consecutive lines.
-pub type Rows = std::ops::RangeInclusive<u64>;
+pub type Rows = RangeInclusive<u64>;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -34,9 +36,7 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// The line that holds the byte at `position` of `log`.
     pub fn at(log: &'a str, position: usize, number: u64) -> Self {
-        let bytes = log.as_bytes();
-        let start = memrchr2(b'\n', b'\r', &bytes[..position]).map_or(0, |end| end + 1);
-        let end = memchr2(b'\n', b'\r', &bytes[position..]).map_or(log.len(), |length| position + length);
+        let Range { start, end } = line::around(log.as_bytes(), position);
         Self { text: own_text(&log[start..end]), number, start, end, log }
     }
 
@@ -50,11 +50,8 @@ impl<'a> Line<'a> {
             return self;
         }
         let line = Self::at(self.log, position, self.number);
-        Self {
-            number: self.number
-                + line::newlines(&self.log.as_bytes()[self.start..line.start.max(self.start)]),
-            ..line
-        }
+        let passed = &self.log.as_bytes()[self.start..line.start.max(self.start)];
+        Self { number: self.number + line::newlines(passed), ..line }
     }
 
     /// The same line with no neighbours.
@@ -88,6 +85,11 @@ impl<'a> Line<'a> {
         Some(Self::at(self.log, line.len(), self.number.saturating_sub(1)))
     }
 
+    /// This line and all after it, blank ones too.
+    pub fn onwards(self) -> impl Iterator<Item = Self> + Clone {
+        std::iter::successors(Some(self), |line| line.next())
+    }
+
     /// The lines after this one, but for blank ones.
     pub fn following(self) -> impl Iterator<Item = Self> + Clone {
         std::iter::successors(self.next(), |line| line.next()).take(REACH).filter(|line| !line.is_blank())
@@ -98,6 +100,11 @@ impl<'a> Line<'a> {
         std::iter::successors(self.previous(), |line| line.previous())
             .take(REACH)
             .filter(|line| !line.is_blank())
+    }
+
+    /// This line, and then the [`Self::preceding`] ones.
+    pub fn backwards(self) -> impl Iterator<Item = Self> + Clone {
+        std::iter::once(self).chain(self.preceding())
     }
 
     /// The later lines that hold `part`. It is much faster than a walk to a line that may be far away.
@@ -232,7 +239,7 @@ mod tests {
             let first = Line::first_of(&log);
             let last = first.last_while(|_| true);
             let forward: Vec<_> = first.through(last).map(|line| (line.number, line.text)).collect();
-            let mut backward: Vec<_> = [last].into_iter().chain(last.preceding()).map(|line| (line.number, line.text)).collect();
+            let mut backward: Vec<_> = last.backwards().map(|line| (line.number, line.text)).collect();
             backward.reverse();
             prop_assert_eq!(&forward, &wanted);
             prop_assert_eq!(&backward, &wanted);

@@ -99,6 +99,9 @@ fn is_cause(line: Line) -> bool {
 }
 
 /// Whether `later` repeats `error`, or complains of the very address or archive that `error` names.
+///
+/// `error: cannot open go.tgz` retells `timed out on https://a.io/go.tgz`, since it names the same archive.
+/// `error: https://a.io/go.tgz not found` does not, since this time the server answered.
 pub fn retells(error: &str, later: &str) -> bool {
     let error = carrier::strip(error).trim();
     // Wrappers put their own words before an error, so its end is what they repeat.

@@ -25,6 +25,7 @@ pub enum Wanted {
     SureFailures,
 }
 
+#[derive(Default)]
 pub struct Output {
     text: String,
     /// The number of the first line of `text`.
@@ -33,6 +34,8 @@ pub struct Output {
     /// Those that have not been read yet, with their positions in `text`.
     cues: Vec<Cue>,
     found: Found,
+    /// Whether it has a cue of an extractor that tells of retries.
+    pub may_have_flakes: bool,
 }
 
 #[derive(Default)]
@@ -42,25 +45,18 @@ struct Found {
     /// The lines up to this one belong to a failure that was already read.
     claimed: u64,
     has_sure_failure: bool,
-    may_have_flakes: bool,
 }
 
 impl Output {
     pub fn new(first_line: u64) -> Self {
-        Self {
-            text: String::new(),
-            first_line,
-            next_line: first_line,
-            cues: Vec::new(),
-            found: Found::default(),
-        }
+        Self { first_line, next_line: first_line, ..Self::default() }
     }
 
     /// Takes whole lines, and their cues with positions from `origin` on.
     pub fn push(&mut self, lines: &str, cues: &[Cue], origin: usize) {
         let start = self.text.len();
         self.cues.extend(cues.iter().map(|cue| Cue { position: start + cue.position - origin, ..*cue }));
-        self.found.may_have_flakes |=
+        self.may_have_flakes |=
             cues.iter().any(|cue| matches!(cue.owner, Owner::Tool(own) if own.finds_flakes));
         self.text.push_str(lines);
         self.next_line += newlines(lines.as_bytes());
@@ -77,12 +73,12 @@ impl Output {
     pub fn skip_to(&mut self, line: u64) {
         let missing = line.saturating_sub(self.next_line).min(REACH_BYTES as u64);
         if self.text.is_empty() {
-            (self.first_line, self.next_line) = (line.max(self.next_line), line.max(self.next_line));
+            self.first_line = line.max(self.next_line);
         } else {
             self.push(&"\n".repeat(missing as usize), &[], 0);
             self.first_line += line.saturating_sub(self.next_line);
-            self.next_line = line.max(self.next_line);
         }
+        self.next_line = line.max(self.next_line);
     }
 
     /// The start of the first line at or after `position`.
@@ -101,11 +97,7 @@ impl Output {
     /// The last line that is not blank.
     pub fn end(&self) -> Option<Line<'_>> {
         let last = Line::at(&self.text, self.text.len(), self.next_line);
-        [last].into_iter().chain(last.preceding()).find(|line| !line.is_blank())
-    }
-
-    pub fn may_have_flakes(&self) -> bool {
-        self.found.may_have_flakes
+        last.backwards().find(|line| !line.is_blank())
     }
 
     pub fn bytes(&self) -> usize {
@@ -124,9 +116,7 @@ impl Output {
             evidence.last_success = general::last_success(end).map_or(0, |line| line.number);
             evidence.last_words = Some(Candidate::new(&general::last_words(end)));
             evidence.transcript.add_ending(&self.text, end);
-            let unfinished =
-                unfinished_test(end).map(|(name, start)| Sighting::of_test(Kind::LastLines, name, start));
-            evidence.unfinished = unfinished.map(|sighting| Candidate::new(&sighting));
+            evidence.unfinished = unfinished_test(end).map(|sighting| Candidate::new(&sighting));
         }
         evidence.last_success = evidence.last_success.max(self.found.tests.last_rerun);
         evidence.is_cut_short = self.found.tests.is_cut_short;
@@ -138,8 +128,7 @@ impl Output {
 
     fn add_cues_of_ending(&mut self) {
         let Some(end) = self.end() else { return };
-        let starts: Vec<usize> =
-            [end].into_iter().chain(end.preceding()).take(ENDING_LINES).map(|line| line.start).collect();
+        let starts: Vec<usize> = end.backwards().take(ENDING_LINES).map(|line| line.start).collect();
         for extractor in extractors().filter(|extractor| extractor.reads_ending) {
             let owner = Owner::Tool(extractor);
             self.cues.extend(starts.iter().map(|&position| Cue { position, rank: u32::MAX, owner }));
@@ -167,7 +156,9 @@ impl Output {
             of_line.sort_by_key(|cue| cue.rank);
             match first_sighting(line, of_line) {
                 Some(sighting) => {
-                    sighted_lines.extend(Some(sighting.line).filter(|_| !sighting.kind.is_test()));
+                    if !sighting.kind.is_test() {
+                        sighted_lines.push(sighting.line);
+                    }
                     self.found.add(sighting, &mut errors);
                 }
                 None if of_line.iter().any(|cue| matches!(cue.owner, Owner::General)) => {
@@ -227,6 +218,7 @@ impl Found {
         }
     }
 
+    /// Keeps the last few crashes and the last few other errors, of this batch and of those before it.
     fn keep_last(&mut self, errors: &[Sighting]) {
         let kept = &mut self.evidence.errors;
         for is_crash in [true, false] {
@@ -234,9 +226,10 @@ impl Found {
             kept.extend(of_kind.take(MOST_ERRORS).map(Candidate::new));
         }
         kept.sort_by_key(|error| std::cmp::Reverse(error.line));
-        let mut counts = [0, 0];
+        let mut crashes = 0;
+        let mut others = 0;
         kept.retain(|error| {
-            let count = &mut counts[usize::from(error.kind == Kind::Crash)];
+            let count = if error.kind == Kind::Crash { &mut crashes } else { &mut others };
             *count += 1;
             *count <= MOST_ERRORS
         });

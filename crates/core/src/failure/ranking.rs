@@ -52,11 +52,8 @@ impl Evidence {
     fn take_verdicts(&mut self) -> Vec<Candidate> {
         let mut verdicts = std::mem::take(&mut self.tests);
         verdicts.append(&mut self.code);
-        let inner: Vec<u64> = verdicts
-            .iter()
-            .filter(|verdict| verdict.kind != Kind::Harness)
-            .map(|verdict| verdict.line)
-            .collect();
+        let inner = verdicts.iter().filter(|verdict| verdict.kind != Kind::Harness);
+        let inner: Vec<u64> = inner.map(|verdict| verdict.line).collect();
         verdicts.retain(|verdict| {
             verdict.kind != Kind::Harness || !inner.iter().any(|line| verdict.own.contains(line))
         });
@@ -77,11 +74,8 @@ impl Evidence {
         let end =
             failures.iter().flat_map(|verdict| &verdict.reach).map(|rows| *rows.end()).max().unwrap_or(0);
         let got_past_all = failures.iter().all(|verdict| verdict.sequel == Sequel::Success);
-        let mut later: Vec<Candidate> = self
-            .errors
-            .into_iter()
-            .filter(|error| error.line > end && error.sequel != Sequel::Success)
-            .collect();
+        let mut later = self.errors;
+        later.retain(|error| error.line > end && error.sequel != Sequel::Success);
         later.retain(|error| error.kind != Kind::Conclusion || got_past_all);
         let guess = self
             .last_error

@@ -16,7 +16,7 @@ use super::candidate::{Candidate, Sequel};
 use super::line::{Line, Rows};
 use super::message::{is_link, retells};
 use super::role::{Role, most_telling, role};
-use super::sighting::{Kind, Sighting};
+use super::sighting::Kind;
 use super::step::Step;
 use super::wrap_ups::{
     ends_tests, has_own_reason, is_epilogue, is_failing_exit, is_signal_exit, starts_tests, sums_up_verdicts,
@@ -35,7 +35,7 @@ impl Step {
     pub fn last_hit(&self, causes: &impl Causes) -> Option<Candidate> {
         let hits = self.transcript.lines().filter(|line| causes.have_hit(line.number));
         let line = hits.max_by_key(|line| (!adds_nothing(*line, false), line.number))?;
-        (line.number >= self.last_success).then(|| Candidate::new(&Sighting::new(Kind::ErrorLine, line)))
+        (line.number >= self.last_success).then(|| Candidate::of_line(Kind::ErrorLine, line))
     }
 
     /// The failures that remain if `listed`, the step's own, are all explained.
@@ -57,7 +57,7 @@ impl Step {
         let error = lines.iter().rfind(|line| line.number < end && account.lacks_error(**line));
         let earlier = error.map(|line| account.burst_start(*line)).or_else(|| account.earlier_exit(&lines));
         let reasons = earlier.map(|line| (Kind::ErrorLine, line)).into_iter().chain(reason);
-        rest.extend(reasons.map(|(kind, line)| Candidate::new(&Sighting::new(kind, line))));
+        rest.extend(reasons.map(|(kind, line)| Candidate::of_line(kind, line)));
         rest
     }
 }
@@ -227,8 +227,6 @@ impl<'a, C: Causes> Account<'a, C> {
     }
 }
 
-// What is kept of a failed step's text, so that it can be looked at again once its causes are known.
-
 /// How many of a step's last lines are kept, and how many bytes of them.
 const ENDING_LINES: usize = 300;
 const ENDING_BYTES: usize = 64 << 10;
@@ -236,6 +234,7 @@ const ENDING_BYTES: usize = 64 << 10;
 const MOST_ERRORS: usize = 200;
 const LINE_BYTES: usize = 1000;
 
+/// What is kept of a failed step's text, so that it can be looked at again once its causes are known.
 #[derive(Default)]
 pub struct Transcript {
     /// Runs of lines as they were stored, each with the number of its first.
@@ -273,8 +272,6 @@ impl Transcript {
     /// Without the blank ones.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         let starts = self.passages.iter().map(|(number, text)| Line::at(text, 0, *number));
-        starts
-            .flat_map(|start| std::iter::successors(Some(start), |line| line.next()))
-            .filter(|line| !line.is_blank())
+        starts.flat_map(Line::onwards).filter(|line| !line.is_blank())
     }
 }

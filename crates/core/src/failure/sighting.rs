@@ -134,6 +134,11 @@ impl<'a> Sighting<'a> {
         Self { test: Some(name.into()), ..Self::new(kind, line) }
     }
 
+    /// Makes it the reason for which this test failed.
+    pub fn failing(self, test: &str) -> Self {
+        Self { kind: Kind::Test, test: Some(test.into()), ..self }
+    }
+
     pub fn spanning(self, first: Line<'a>, last: Line<'a>) -> Self {
         Self { first, last, ..self }
     }

@@ -77,6 +77,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// Whether it failed, or is the last and may have.
+    pub fn may_have_ended_job(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::Last)
+    }
+
     /// Names the test that was running in the failure that ended the step, or else lists it.
     pub(super) fn name_unfinished_test(&mut self) {
         let Some(unfinished) = self.unfinished.take() else { return };

@@ -6,7 +6,7 @@ use super::candidate::Candidate;
 use super::frames::is_frame;
 use super::line::Line;
 use super::message::is_link;
-use super::sighting::{Kind, Sighting};
+use super::sighting::Kind;
 use super::texts::{self, of_line, of_test};
 use crate::model::kept::KeptText;
 use crate::model::{FINGERPRINT_VERSION, FailedTest, Failure, Report, Verdict};
@@ -117,11 +117,8 @@ fn found_in_log(file: &str, text: &KeptText) -> Vec<Candidate> {
 }
 
 fn found_in(lines: &str, first_line: u64) -> Vec<Candidate> {
-    texts::steps(lines, first_line)
-        .into_iter()
-        .flat_map(|step| [step.failures, step.passed_over])
-        .flatten()
-        .collect()
+    let steps = texts::steps(lines, first_line);
+    steps.into_iter().flat_map(|step| [step.failures, step.passed_over]).flatten().collect()
 }
 
 /// The failure as today's rules read it: in its log, else in its excerpt, else in its line alone.
@@ -146,7 +143,7 @@ fn found_again(failure: &Failure, in_log: &[Candidate]) -> Candidate {
             let from_reason = excerpt.text.find(text).map_or(text.as_str(), |start| &excerpt.text[start..]);
             of_test("", name, from_reason, "", false)
         }
-        (None, None) => Candidate::new(&Sighting::new(Kind::ErrorLine, Line::first_of(text))),
+        (None, None) => Candidate::of_line(Kind::ErrorLine, Line::first_of(text)),
     }
 }
 

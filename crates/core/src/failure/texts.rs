@@ -22,7 +22,7 @@ thread_local! {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    std::iter::successors(Some(Line::first_of(text)), |line| line.next()).filter(|line| !line.is_blank())
+    Line::first_of(text).onwards().filter(|line| !line.is_blank())
 }
 
 /// Why a test of a results file failed, from its failure's own text and all of its output.
@@ -90,7 +90,7 @@ fn reason<'a>(start: Line<'a>, name: &str) -> Sighting<'a> {
     if let Some(panic) =
         body.clone().filter(|line| line.text.contains("panicked at ")).filter_map(rust::panic).last()
     {
-        return Sighting { kind: Kind::Test, test: Some(name.into()), ..panic };
+        return panic.failing(name);
     }
     let is_message = !matches!(role(first), Role::WrapUp | Role::Frame)
         && !first.text.ends_with(':')
@@ -110,8 +110,7 @@ fn reason<'a>(start: Line<'a>, name: &str) -> Sighting<'a> {
 
 /// The failure that one line reports.
 pub fn of_line(file: &str, line: u64, text: &str) -> Failure {
-    let found = likeliest(text)
-        .unwrap_or_else(|| Candidate::new(&Sighting::new(Kind::LastLines, Line::first_of(text))));
+    let found = likeliest(text).unwrap_or_else(|| Candidate::of_line(Kind::LastLines, Line::first_of(text)));
     let mut failure = found.to_failure(file, None);
     (failure.line, failure.excerpt.line) = (line, line);
     failure
@@ -129,11 +128,10 @@ pub fn error_lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// pytest, Go's tests and Rust's panics mark a message by where they put it, whatever its words.
 fn is_message_by_place(line: Line) -> bool {
+    let announces_panic = |before: Line| before.text.ends_with(':') && before.text.contains("panicked at ");
     line.starts_with("E   ")
         || (line.text.contains("_test.go:") && line.text.contains(": "))
-        || line
-            .previous()
-            .is_some_and(|before| before.text.ends_with(':') && before.text.contains("panicked at "))
+        || line.previous().is_some_and(announces_panic)
 }
 
 /// The stack frames in any text, innermost first.

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::essence::essence;
-use super::frames::{self, Frame, is_frame};
+use super::frames::{self, is_frame};
 use super::line::Line;
 use super::message::{link_text, starts_output, tells_of_handling};
 use super::sighting::Sighting;
+use super::tools::{go, rust};
 use crate::text::regex;
 
 /// How many lines under a message may give its details.
@@ -27,12 +28,10 @@ impl Traits {
         let Sighting { line, first, last, message, .. } = *sighting;
         let is_own = |own: &Line| own.start <= line.start || !(starts_output(*own) || starts_dump(*own));
         let report: Vec<Line> = first.through(last).take_while(is_own).collect();
-        let mut traits = Self::default();
-        if let Some(cause) = innermost_cause(&report) {
-            traits.cause = cause.to_owned();
-        }
-        let place = race(sighting).or_else(|| panic_file(&report));
-        traits.place = place.or_else(|| own_frame(&report, sighting.test.is_some())).unwrap_or_default();
+        let cause = innermost_cause(&report).unwrap_or_default().to_owned();
+        let place = go::race_places(sighting).or_else(|| rust::panic_file(&report));
+        let place = place.or_else(|| own_frame(&report, sighting.test.is_some())).unwrap_or_default();
+        let mut traits = Self { cause, place, details: BTreeSet::new() };
         let below = report.iter().filter(|own| own.start > line.start).take(DETAIL_LINES);
         traits.add_details(message, below);
         if regex!(r"(?i)vulnerab|advisor").is_match(message) {
@@ -114,32 +113,8 @@ fn innermost_cause<'a>(report: &[Line<'a>]) -> Option<&'a str> {
 /// Tests that fail alike differ in their own frames and their helpers', and share those of the code that they test.
 fn own_frame(report: &[Line], is_of_test: bool) -> Option<String> {
     let frames = frames::innermost_first(report.iter().copied().take(300));
-    frames
-        .iter()
-        .find(|frame| frame.is_own())
-        .filter(|top| !(is_of_test && top.is_in_test()))
-        .map(Frame::identity)
-}
-
-/// A Rust panic has it with or without a backtrace.
-fn panic_file(report: &[Line]) -> Option<String> {
-    let head = report.iter().find(|line| line.text.contains("panicked at "))?;
-    head.groups(regex!(r"(\S+\.rs):\d+:\d+:?$")).map(|[file]| file.replace('\\', "/"))
-}
-
-/// Go reports a race above the test's result, with a trace for each of the two accesses.
-fn race(sighting: &Sighting) -> Option<String> {
-    sighting.message.contains("race detected").then_some(())?;
-    let warning = sighting.line.preceding_with("WARNING: DATA RACE").next()?;
-    let accesses =
-        warning.following().filter(|line| line.matches(regex!(r"(?i)^(?:previous )?(?:read|write) at ")));
-    let mut places = BTreeSet::new();
-    for access in accesses.take(2) {
-        let frames =
-            access.body(access.last_nested()).filter(|line| is_frame(*line)).filter_map(Frame::parse);
-        places.extend(frames.filter(Frame::is_own).take(1).map(|frame| frame.identity()));
-    }
-    Some(Vec::from_iter(places).join(" "))
+    let top = frames.iter().find(|frame| frame.is_own())?;
+    (!(is_of_test && top.is_in_test())).then(|| top.identity())
 }
 
 /// An audit lists them above its count. cargo-audit lists those that it only warns of too.

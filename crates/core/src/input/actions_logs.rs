@@ -16,7 +16,7 @@ impl WholeJobs {
     }
 
     /// Whether this file only repeats a part of another.
-    pub fn repeat(&self, path: &str) -> bool {
+    pub fn already_hold(&self, path: &str) -> bool {
         path.rsplit_once('/')
             .is_some_and(|(folder, name)| numbered_name(name).is_some() && self.0.contains(folder))
     }

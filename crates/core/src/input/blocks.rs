@@ -86,20 +86,15 @@ pub struct Blocks<'r> {
     rest: Vec<u8>,
     ended: bool,
     wants_time: bool,
+    /// What is known of the next block before it is read. It has no text.
     next: Block,
 }
 
 impl<'r> Blocks<'r> {
     pub fn new(head: Head, reader: &'r mut dyn Read, wants_time: bool) -> Self {
         let ended = head.length < head.buffer.len();
-        Self {
-            reader,
-            head: Some(head),
-            rest: Vec::new(),
-            ended,
-            wants_time,
-            next: Block { first_line: 1, ..Block::default() },
-        }
+        let next = Block { first_line: 1, ..Block::default() };
+        Self { reader, head: Some(head), rest: Vec::new(), ended, wants_time, next }
     }
 
     /// `spare` supplies a buffer when one is needed.
@@ -109,10 +104,8 @@ impl<'r> Blocks<'r> {
             None if self.ended && self.rest.is_empty() => return None,
             None => {
                 let mut buffer = spare();
-                buffer.resize(
-                    buffer.len().max((2 * self.rest.len()).min(LONGEST_LINE)).max(self.rest.len()),
-                    0,
-                );
+                let needed = (2 * self.rest.len()).min(LONGEST_LINE).max(self.rest.len());
+                buffer.resize(buffer.len().max(needed), 0);
                 buffer[..self.rest.len()].copy_from_slice(&self.rest);
                 (buffer, self.rest.len())
             }
@@ -150,11 +143,6 @@ impl<'r> Blocks<'r> {
             self.next.time_before = line::last_stamp(block.text()).or(block.time_before);
         }
         Some(block)
-    }
-
-    /// The line on which the last block ended.
-    pub fn line(&self) -> u64 {
-        self.next.first_line
     }
 
     /// Where the block ends and whether that is in mid-line, or `None` if it needs more bytes.

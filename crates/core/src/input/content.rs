@@ -12,7 +12,7 @@ use super::fault::Fault;
 use super::inventory::Lost;
 use super::lines::{self, AsLineFeeds, LineScan};
 use super::objects::Objects;
-use super::options::Progress;
+use super::options::{Options, Progress};
 use super::results::{self, Format};
 use super::source::Source;
 use super::workers::Worker;
@@ -26,56 +26,105 @@ const LARGEST_PROW_FILE: usize = 8 << 20;
 /// Logs differ from their first time on, and a checksum of all their bytes would slow every scan.
 const DIGESTED_BYTES: usize = 32 << 10;
 
-pub fn read(
-    worker: &mut Worker,
-    head: Head,
-    rest: &mut dyn Read,
-    source: &Arc<Source>,
-    is_report: bool,
-) -> Result<(), Fault> {
-    let progress = &worker.options.progress;
-    progress.files.fetch_add(1, Ordering::Relaxed);
-    progress.bytes.fetch_add(head.length as u64, Ordering::Relaxed);
-    worker.inventory.files.push(source.clone());
-    worker.inventory.bytes += head.length as u64;
-    let mut checksum = flate2::Crc::new();
-    checksum.update(&head.bytes()[..head.length.min(DIGESTED_BYTES)]);
-    worker.inventory.digest = worker.inventory.digest.wrapping_add(checksum.sum());
-    let mut rest = Counted { inner: rest, count: 0, progress };
-    let marked = Encoding::for_bom(head.bytes()).map(|(encoding, _)| encoding);
-    let result = match marked
-        .or(worker.options.encoding)
-        .or_else(|| xml::declared_encoding(head.bytes()))
-        .filter(|own| *own != UTF_8)
-    {
-        None => read_text(worker, head, &mut rest, source, is_report),
-        Some(encoding) => {
-            let mut text = reader::decoded(head.bytes().chain(&mut rest), Some(encoding));
-            let head = Head::read(&mut text, worker.buffer());
-            read_text(worker, head, &mut text, source, is_report)
-        }
-    };
-    worker.inventory.bytes += rest.count;
-    result
+pub struct FileReader<'r, 'w> {
+    pub worker: &'r mut Worker<'w>,
+    pub source: &'r Arc<Source>,
+    /// Whether objects may be pasted among the file's prose.
+    pub is_report: bool,
 }
 
-/// Undoes what saving did to a log, so that every later reader sees the same lines.
-fn read_text(
-    worker: &mut Worker,
-    head: Head,
-    rest: &mut dyn Read,
-    source: &Arc<Source>,
-    is_report: bool,
-) -> Result<(), Fault> {
-    let mut text: Box<dyn Read> = if html::is_log(head.bytes(), source) {
-        Box::new(page_text(worker, head.bytes().chain(rest), source))
-    } else if lines::end_every_line(head.bytes()) && Binary::of(head.bytes()).is_none() {
-        Box::new(AsLineFeeds::new(head.bytes().chain(rest)))
-    } else {
-        return read_plain(worker, head, rest, source, is_report);
-    };
-    let head = Head::read(&mut text, worker.buffer());
-    read_plain(worker, head, &mut text, source, is_report)
+impl FileReader<'_, '_> {
+    /// Counts the file, and reads it as UTF-8.
+    pub fn read(mut self, head: Head, rest: &mut dyn Read) -> Result<(), Fault> {
+        let Options { progress, encoding, .. } = self.worker.options;
+        progress.files.fetch_add(1, Ordering::Relaxed);
+        progress.bytes.fetch_add(head.length as u64, Ordering::Relaxed);
+        let inventory = &mut self.worker.inventory;
+        inventory.files.push(self.source.clone());
+        inventory.bytes += head.length as u64;
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&head.bytes()[..head.length.min(DIGESTED_BYTES)]);
+        inventory.digest = inventory.digest.wrapping_add(checksum.sum());
+
+        let mut rest = Counted { inner: rest, count: 0, progress };
+        let marked = Encoding::for_bom(head.bytes()).map(|(encoding, _)| encoding);
+        let encoding = marked.or(*encoding).or_else(|| xml::declared_encoding(head.bytes()));
+        let result = if encoding.is_none_or(|own| own == UTF_8) {
+            self.read_text(head, &mut rest)
+        } else {
+            let mut text = reader::decoded(head.bytes().chain(&mut rest), encoding);
+            let head = Head::read(&mut text, self.worker.buffer());
+            self.read_text(head, &mut text)
+        };
+        self.worker.inventory.bytes += rest.count;
+        result
+    }
+
+    /// Undoes what saving did to a log, so that every later reader sees the same lines.
+    fn read_text(&mut self, head: Head, rest: &mut dyn Read) -> Result<(), Fault> {
+        let mut text: Box<dyn Read> = if html::is_log(head.bytes(), self.source) {
+            Box::new(page_text(self.worker, head.bytes().chain(rest), self.source))
+        } else if lines::has_only_returns(head.bytes()) && Binary::of(head.bytes()).is_none() {
+            Box::new(AsLineFeeds::new(head.bytes().chain(rest)))
+        } else {
+            return self.read_plain(head, rest);
+        };
+        let head = Head::read(&mut text, self.worker.buffer());
+        self.read_plain(head, &mut text)
+    }
+
+    fn read_plain(&mut self, head: Head, rest: &mut dyn Read) -> Result<(), Fault> {
+        let Self { worker, source, is_report } = self;
+        if let Some(format) = Format::recognise(head.bytes(), source) {
+            return result_files::read(worker, format, head, rest, source);
+        }
+        if let Some(name) = PROW_FILES.into_iter().find(|name| source.name().trim_end_matches(".gz") == *name)
+        {
+            return self.read_prow_file(name, head, rest);
+        }
+        let name_check = results::check_name(head.bytes(), source);
+        let mut objects = Objects::recognise(head.bytes(), source, *is_report, worker.options.max_parsed);
+        let binary = Binary::of(head.bytes());
+        worker.inventory.binaries.extend(binary.map(|binary| (source.clone(), binary)));
+        let is_log = objects.as_ref().is_none_or(|objects| objects.is_prose)
+            && binary.is_none()
+            && !is_markup(head.bytes(), source);
+        let mut may_be_cut = is_log && source.is_job_log();
+        LineScan::new(worker, head, rest, source).run(|worker, block| {
+            if let Some(objects) = &mut objects {
+                objects.feed(block, worker);
+            }
+            if is_log {
+                worker.sink.log(source, block);
+                worker.keep(source, block);
+            }
+            if may_be_cut && let Some(fault) = cut_short::find(block) {
+                worker.inventory.report(source, Lost::Content, fault);
+                may_be_cut = false;
+            }
+        });
+        objects.map_or(name_check, |objects| objects.finish(worker))
+    }
+
+    fn read_prow_file(&mut self, name: &str, head: Head, rest: &mut dyn Read) -> Result<(), Fault> {
+        let Self { worker, source, is_report } = self;
+        // `prowjob.json` is a Kubernetes object too.
+        let mut objects = Objects::recognise(head.bytes(), source, *is_report, worker.options.max_parsed);
+        let mut text = Vec::new();
+        LineScan::new(worker, head, rest, source).run(|worker, block| {
+            if let Some(objects) = &mut objects {
+                objects.feed(block, worker);
+            }
+            if text.len() < LARGEST_PROW_FILE {
+                text.extend_from_slice(block.new_text());
+            }
+        });
+        let file = serde_json::from_slice(&text).map_err(|error| {
+            Fault::new(ProblemCode::Malformed, format!("no facts were read from it: {error}"))
+        })?;
+        worker.inventory.claims.read_prow(source, name, &file);
+        objects.map_or(Ok(()), |objects| objects.finish(worker))
+    }
 }
 
 fn page_text<R: Read>(worker: &mut Worker, mut page: R, source: &Arc<Source>) -> impl Read + use<R> {
@@ -89,69 +138,6 @@ fn page_text<R: Read>(worker: &mut Worker, mut page: R, source: &Arc<Source>) ->
         worker.inventory.report(source, Lost::Content, Fault::new(ProblemCode::Limit, message));
     }
     io::Cursor::new(html::text(&start)).chain(page)
-}
-
-fn read_plain(
-    worker: &mut Worker,
-    head: Head,
-    rest: &mut dyn Read,
-    source: &Arc<Source>,
-    is_report: bool,
-) -> Result<(), Fault> {
-    if let Some(format) = Format::recognise(head.bytes(), source) {
-        return result_files::read(worker, format, head, rest, source);
-    }
-    if let Some(name) = PROW_FILES.into_iter().find(|name| source.name().trim_end_matches(".gz") == *name) {
-        return read_prow_file(worker, name, head, rest, source, is_report);
-    }
-    let name_check = results::check_name(head.bytes(), source);
-    let mut objects = Objects::recognise(head.bytes(), source, is_report, worker.options.max_parsed);
-    let binary = Binary::of(head.bytes());
-    worker.inventory.binaries.extend(binary.map(|binary| (source.clone(), binary)));
-    let is_log = objects.as_ref().is_none_or(|objects| objects.is_prose)
-        && binary.is_none()
-        && !is_markup(head.bytes(), source);
-    let mut may_be_cut = is_log && source.is_job_log();
-    LineScan::new(worker, head, rest, source).run(|worker, block, _| {
-        if let Some(objects) = &mut objects {
-            objects.feed(block, worker);
-        }
-        if is_log {
-            worker.sink.log(source, block);
-            worker.keep(source, block);
-        }
-        if may_be_cut && let Some(fault) = cut_short::find(block) {
-            worker.inventory.report(source, Lost::Content, fault);
-            may_be_cut = false;
-        }
-    });
-    objects.map_or(name_check, |objects| objects.finish(worker))
-}
-
-fn read_prow_file(
-    worker: &mut Worker,
-    name: &str,
-    head: Head,
-    rest: &mut dyn Read,
-    source: &Arc<Source>,
-    is_report: bool,
-) -> Result<(), Fault> {
-    // `prowjob.json` is a Kubernetes object too.
-    let mut objects = Objects::recognise(head.bytes(), source, is_report, worker.options.max_parsed);
-    let mut text = Vec::new();
-    LineScan::new(worker, head, rest, source).run(|worker, block, _| {
-        if let Some(objects) = &mut objects {
-            objects.feed(block, worker);
-        }
-        if text.len() < LARGEST_PROW_FILE {
-            text.extend_from_slice(block.new_text());
-        }
-    });
-    let file = serde_json::from_slice(&text).map_err(|error| {
-        Fault::new(ProblemCode::Malformed, format!("no facts were read from it: {error}"))
-    })?;
-    worker.inventory.claims.read_prow(source, name, &file);
-    objects.map_or(Ok(()), |objects| objects.finish(worker))
 }
 
 fn is_markup(head: &[u8], source: &Source) -> bool {
@@ -174,8 +160,7 @@ impl Read for Counted<'_> {
     }
 }
 
-// Recognises the files that hold no text.
-
+/// A file that holds no text.
 #[derive(Clone, Copy)]
 pub enum Binary {
     Picture,

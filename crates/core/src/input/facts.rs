@@ -49,47 +49,34 @@ impl Claims {
             }
             "finished.json" => {
                 let passed = file["passed"].as_bool().map(|passed| if passed { "passed" } else { "failed" });
-                self.claim(
-                    source,
-                    Fact::Result,
-                    file["result"].as_str().and_then(result).map(RunResult::as_str).or(passed),
-                );
+                self.claim(source, Fact::Result, result_of(&file["result"]).or(passed));
             }
-            _ => {
-                self.claim(source, Fact::Job, file["spec"]["job"].as_str());
-                self.claim(source, Fact::Url, file["status"]["url"].as_str());
-                self.claim(source, Fact::Started, file["status"]["startTime"].as_str());
-                self.claim(
-                    source,
-                    Fact::Result,
-                    file["status"]["state"].as_str().and_then(result).map(RunResult::as_str),
-                );
-                let [start, end] = ["startTime", "completionTime"]
-                    .map(|key| file["status"][key].as_str()?.parse::<Timestamp>().ok());
-                let seconds = start.zip(end).map(|(start, end)| end.duration_since(start).as_secs().max(0));
-                self.claim(source, Fact::Duration, seconds.map(|seconds| seconds.to_string()).as_deref());
-                let refs = &file["spec"]["refs"];
-                let project = refs["org"].as_str().zip(refs["repo"].as_str());
-                self.claim(
-                    source,
-                    Fact::Project,
-                    project.map(|(org, repo)| format!("{org}/{repo}")).as_deref(),
-                );
-                let pulls = refs["pulls"].as_array().map_or(&[][..], Vec::as_slice);
-                self.claim(
-                    source,
-                    Fact::Branch,
-                    refs["pulls"][0]["head_ref"].as_str().filter(|_| pulls.len() == 1),
-                );
-                let pulls = pulls.iter().map(|pull| (pull["number"].to_string(), pull["sha"].as_str()));
-                self.claim_refs(
-                    source,
-                    refs["base_ref"].as_str(),
-                    refs["base_sha"].as_str(),
-                    pulls.collect(),
-                );
-            }
+            _ => self.read_prow_job(source, file),
         }
+    }
+
+    fn read_prow_job(&mut self, source: &Source, file: &Value) {
+        let status = &file["status"];
+        self.claim(source, Fact::Job, file["spec"]["job"].as_str());
+        self.claim(source, Fact::Url, status["url"].as_str());
+        self.claim(source, Fact::Started, status["startTime"].as_str());
+        self.claim(source, Fact::Result, result_of(&status["state"]));
+        let time = |key: &str| status[key].as_str()?.parse::<Timestamp>().ok();
+        if let (Some(start), Some(end)) = (time("startTime"), time("completionTime")) {
+            let seconds = end.duration_since(start).as_secs().max(0);
+            self.claim(source, Fact::Duration, Some(&seconds.to_string()));
+        }
+
+        let refs = &file["spec"]["refs"];
+        if let (Some(org), Some(repo)) = (refs["org"].as_str(), refs["repo"].as_str()) {
+            self.claim(source, Fact::Project, Some(&format!("{org}/{repo}")));
+        }
+        let pulls = refs["pulls"].as_array().map_or(&[][..], Vec::as_slice);
+        if let [only] = pulls {
+            self.claim(source, Fact::Branch, only["head_ref"].as_str());
+        }
+        let pulls = pulls.iter().map(|pull| (pull["number"].to_string(), pull["sha"].as_str()));
+        self.claim_refs(source, refs["base_ref"].as_str(), refs["base_sha"].as_str(), pulls.collect());
     }
 
     /// `started.json` names what was checked out as `main:4be1f0c,1234:9d2e7aa`: the base, then each change.
@@ -140,18 +127,12 @@ impl Claims {
                 self.claim(source, Fact::UpgradedFrom, first(&["/status/history/1/version"]));
             }
             "Infrastructure" => {
-                self.claim(
-                    source,
-                    Fact::Platform,
-                    first(&["/status/platformStatus/type", "/status/platform", "/spec/platformSpec/type"]),
-                );
+                let paths = ["/status/platformStatus/type", "/status/platform", "/spec/platformSpec/type"];
+                self.claim(source, Fact::Platform, first(&paths));
             }
             "Network" => {
-                self.claim(
-                    source,
-                    Fact::Network,
-                    first(&["/status/networkType", "/spec/networkType", "/spec/defaultNetwork/type"]),
-                );
+                let paths = ["/status/networkType", "/spec/networkType", "/spec/defaultNetwork/type"];
+                self.claim(source, Fact::Network, first(&paths));
             }
             _ => {}
         }
@@ -175,4 +156,8 @@ impl Claims {
         });
         kept.map(|(fact, (_, value))| (fact.to_string(), value.clone())).collect()
     }
+}
+
+fn result_of(word: &Value) -> Option<&'static str> {
+    word.as_str().and_then(result).map(RunResult::as_str)
 }

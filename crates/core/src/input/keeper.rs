@@ -31,7 +31,7 @@ struct Streams {
     has_dropped: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Stream {
     source: Arc<Source>,
     blocks: VecDeque<KeptBlock>,
@@ -57,7 +57,8 @@ impl Keeper {
         let text = block.new_text().to_owned();
         let kept = KeptBlock { first_line: block.first_line, dropped_end: None, text };
         let mut streams = self.streams.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut stream = streams.take(source.id).unwrap_or_else(|| Stream::new(source, block.offset == 0));
+        let new = || Stream { source: source.clone(), is_whole: block.offset == 0, ..Stream::default() };
+        let mut stream = streams.take(source.id).unwrap_or_else(new);
         stream.bytes += kept.text.len() + BLOCK_OVERHEAD;
         stream.blocks.push_back(kept);
         streams.put(stream);
@@ -108,10 +109,6 @@ impl Streams {
 }
 
 impl Stream {
-    fn new(source: &Arc<Source>, is_whole: bool) -> Self {
-        Self { source: source.clone(), blocks: VecDeque::new(), bytes: 0, is_whole }
-    }
-
     fn chunks(&self) -> Vec<Chunk> {
         let blocks: Vec<&KeptBlock> = self.blocks.iter().collect();
         let mut chunks = Vec::new();
@@ -121,9 +118,7 @@ impl Stream {
             let mut rest = text.as_str();
             while !rest.is_empty() {
                 let least = rest.floor_char_boundary(CHUNK_BYTES);
-                let own;
-                (own, rest) =
-                    rest.split_at(rest[least..].find('\n').map_or(rest.len(), |end| least + end + 1));
+                let end = rest[least..].find('\n').map_or(rest.len(), |end| least + end + 1);
                 let chunk = Chunk {
                     file: mask_path(&self.source.path),
                     is_named: self.source.named.is_some(),
@@ -131,8 +126,9 @@ impl Stream {
                     test: self.source.test.as_deref().map(mask),
                     test_line: self.source.line,
                     first_line,
-                    text: own.to_owned(),
+                    text: rest[..end].to_owned(),
                 };
+                rest = &rest[end..];
                 first_line = chunk.end_line();
                 chunks.push(chunk);
             }

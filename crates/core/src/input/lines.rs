@@ -29,8 +29,8 @@ impl<'s, 'w> LineScan<'s, 'w> {
         Self { worker, source, blocks, has_long_line: false }
     }
 
-    /// `inspect` sees each block, in order, with the line on which it ends.
-    pub fn run(mut self, mut inspect: impl FnMut(&mut Worker, &Block, u64)) {
+    /// `inspect` sees each block, in order.
+    pub fn run(mut self, mut inspect: impl FnMut(&mut Worker, &Block)) {
         while self.next_block(&mut inspect) {}
     }
 
@@ -38,18 +38,18 @@ impl<'s, 'w> LineScan<'s, 'w> {
     pub fn run_with_parser<T>(self, parse: impl FnOnce(&mut dyn BufRead) -> T) -> T {
         let mut text = ScannedText { scan: self, block: Vec::new(), position: 0 };
         let parsed = parse(&mut text);
-        text.scan.run(|_, _, _| {});
+        text.scan.run(|_, _| {});
         parsed
     }
 
     /// Returns false at the end.
-    fn next_block(&mut self, inspect: impl FnOnce(&mut Worker, &Block, u64)) -> bool {
+    fn next_block(&mut self, inspect: impl FnOnce(&mut Worker, &Block)) -> bool {
         let Some(block) = self.blocks.next(|| self.worker.buffer()) else { return false };
         if block.unfinished && !self.has_long_line {
             self.has_long_line = true;
             self.worker.inventory.report(self.source, Lost::Details, long_line(block.first_line));
         }
-        inspect(self.worker, &block, self.blocks.line());
+        inspect(self.worker, &block);
         self.worker.scan(self.source, block);
         true
     }
@@ -76,7 +76,7 @@ impl BufRead for ScannedText<'_, '_> {
         while self.position == self.block.len() && has_more {
             self.block.clear();
             self.position = 0;
-            has_more = self.scan.next_block(|_, block, _| {
+            has_more = self.scan.next_block(|_, block| {
                 self.block.extend_from_slice(String::from_utf8_lossy(block.new_text()).as_bytes());
             });
         }
@@ -96,10 +96,8 @@ impl Read for ScannedText<'_, '_> {
     }
 }
 
-// Gives the lines of a file with only CR line ends their own numbers.
-
-/// An editor may have added a last LF.
-pub fn end_every_line(head: &[u8]) -> bool {
+/// Whether every line ends in a bare CR. An editor may have added a last LF.
+pub fn has_only_returns(head: &[u8]) -> bool {
     let lines = head.strip_suffix(b"\r\n").or(head.strip_suffix(b"\n")).unwrap_or(head);
     memchr::memchr(b'\n', lines).is_none() && memchr::memchr(b'\r', lines).is_some()
 }

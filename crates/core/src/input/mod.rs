@@ -1,6 +1,6 @@
 //! Reads a run once, as a stream, and hands its lines, tests and objects to a [`Sink`].
 //!
-//! `threads` gives each entry of the run to a `Worker`. `unpack` takes off its layers of compression and
+//! `workers` gives each entry of the run to a `Worker`. `unpack` takes off its layers of compression and
 //! archives, and `content` reads each file inside as test results, or as lines and the objects among them.
 
 mod actions_logs;
@@ -23,7 +23,6 @@ mod results;
 mod run;
 mod sink;
 mod source;
-mod threads;
 mod unpack;
 mod usage;
 mod workers;
@@ -38,4 +37,4 @@ pub use results::{Case, Format as ResultFormat, Outcome, Test, message_and_trace
 pub use run::{Body, Entry, Run};
 pub use sink::Sink;
 pub use source::{Location, Source, StreamId};
-pub use threads::read;
+pub use workers::read;

@@ -62,12 +62,10 @@ impl Object {
             self.text("/source/host").or_else(kubelet).or(self.text("/spec/nodeName")).or(name_of("Node"));
         let container =
             self.text("/involvedObject/fieldPath").and_then(|path| path.split_once('{')?.1.strip_suffix('}'));
+        let namespace = self.text(&format!("{subject}/namespace")).or(self.text("/metadata/namespace"));
         Location {
             node: node.map(Location::short_host),
-            namespace: self
-                .text(&format!("{subject}/namespace"))
-                .or(self.text("/metadata/namespace"))
-                .map(str::to_owned),
+            namespace: namespace.map(str::to_owned),
             pod: name_of("Pod").map(str::to_owned),
             container: container.map(str::to_owned),
         }

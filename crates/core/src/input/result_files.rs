@@ -35,7 +35,7 @@ pub fn read(
             LineScan::new(worker, head, rest, file).run_with_parser(|text| read(text, &mut results))
         }
         Format::Lines(mut format) => {
-            LineScan::new(worker, head, rest, file).run(|worker, block, _| {
+            LineScan::new(worker, head, rest, file).run(|worker, block| {
                 worker.keep(file, block);
                 read_block(worker, &mut *format, block, file, &mut results);
             });
@@ -181,6 +181,6 @@ fn scan_output(worker: &mut Worker, output: &str, source: &Arc<Source>) {
     if !output.is_empty() {
         let mut text = output.as_bytes();
         let head = Head::read(&mut text, worker.buffer());
-        LineScan::new(worker, head, &mut text, source).run(|worker, block, _| worker.keep(source, block));
+        LineScan::new(worker, head, &mut text, source).run(|worker, block| worker.keep(source, block));
     }
 }

@@ -95,7 +95,7 @@ impl Run {
             }
         }
         let whole_jobs = WholeJobs::among(run.entries.iter().map(|entry| &*entry.source.path));
-        run.entries.retain(|entry| !whole_jobs.repeat(&entry.source.path));
+        run.entries.retain(|entry| !whole_jobs.already_hold(&entry.source.path));
         Ok(run)
     }
 
@@ -177,10 +177,8 @@ fn body_of(entry: &walkdir::DirEntry, arguments: &[Argument]) -> Option<Body> {
         return Some(Body::File(entry.path().to_owned()));
     }
     if !entry.path_is_symlink() {
-        return Some(Body::Skipped(
-            ProblemCode::SpecialFile,
-            format!("this is a pipe, socket or device; {REMEDY}"),
-        ));
+        let message = format!("this is a pipe, socket or device; {REMEDY}");
+        return Some(Body::Skipped(ProblemCode::SpecialFile, message));
     }
     // A job could link to its runner's secrets, and evidence gets published.
     let message = match fs::canonicalize(entry.path()) {
@@ -204,12 +202,8 @@ impl<'a> Argument<'a> {
         let unreadable = |source| Error::Read { path: typed.to_owned(), source };
         let is_folder = fs::metadata(typed).map_err(unreadable)?.is_dir();
         let absolute = std::path::absolute(typed).map_err(unreadable)?;
-        Ok(Self {
-            typed,
-            real: fs::canonicalize(typed).unwrap_or_else(|_| absolute.clone()),
-            absolute,
-            is_folder,
-        })
+        let real = fs::canonicalize(typed).unwrap_or_else(|_| absolute.clone());
+        Ok(Self { typed, absolute, real, is_folder })
     }
 
     fn folder(&self) -> &Path {
@@ -219,11 +213,8 @@ impl<'a> Argument<'a> {
 
 fn common_folder(arguments: &[Argument]) -> PathBuf {
     let holds_all = |folder: &&Path| arguments.iter().all(|argument| argument.folder().starts_with(folder));
-    arguments
-        .first()
-        .and_then(|first| first.folder().ancestors().find(holds_all))
-        .map(Path::to_owned)
-        .unwrap_or_default()
+    let common = arguments.first().and_then(|first| first.folder().ancestors().find(holds_all));
+    common.map(Path::to_owned).unwrap_or_default()
 }
 
 fn slashed(path: &Path) -> String {

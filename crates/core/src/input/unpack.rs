@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
-use super::archives::{Content, Member, tar, zip};
+use super::archives::{Content, Visit, tar, zip};
 use super::blocks::Head;
+use super::content::FileReader;
 use super::fault::{Fault, Origin};
 use super::inventory::Lost;
+use super::result_files;
 use super::run::{Body, Entry};
 use super::source::{Source, StreamId};
 use super::usage::{Guard, Usage};
 use super::workers::Worker;
-use super::{content, result_files};
 use crate::model::ProblemCode;
 use crate::text::packing::Packing;
 use crate::text::words::counted;
@@ -96,7 +97,8 @@ impl Unpacker<'_, '_> {
         let mut guard = Guard { inner: reader, origin, usage: self.usage, fault: &fault, bytes_read: 0 };
         let head = Head::read(&mut guard, self.worker.buffer());
         let result = match Packing::of(head.bytes()) {
-            None => content::read(self.worker, head, &mut guard, layer.source, layer.is_report),
+            None => FileReader { worker: self.worker, source: layer.source, is_report: layer.is_report }
+                .read(head, &mut guard),
             Some(packing) => {
                 let has_outer_fault = &|| fault.borrow().is_some() || (layer.has_outer_fault)();
                 let inner = Layer { depth: layer.depth + 1, has_outer_fault, ..layer };
@@ -110,7 +112,7 @@ impl Unpacker<'_, '_> {
 
     fn unpack(&mut self, packing: Packing, packed: &mut dyn Read, layer: Layer) -> Result<(), Fault> {
         let usage = self.usage;
-        let max_depth = self.usage.options.max_depth;
+        let max_depth = usage.options.max_depth;
         layer.is_archive.set(matches!(packing, Packing::Tar | Packing::Zip) || layer.depth > max_depth);
         if layer.depth > max_depth {
             let message = format!("archives nest more than {max_depth} levels deep here; raise --max-depth");
@@ -123,16 +125,17 @@ impl Unpacker<'_, '_> {
                     compression.decoder(packed).map_err(|error| Fault::reading(origin, &error, 0))?;
                 self.read_layer(&mut decoder, origin, Layer { on_disk: None, ..layer })
             }
-            Packing::Tar => tar::read(packed, &mut |member| self.read_member(member, layer)),
+            Packing::Tar => tar::read(packed, &mut |name, content| self.read_member(name, content, layer)),
             Packing::Zip => {
+                let visit: Visit = &mut |name, content| self.read_member(name, content, layer);
                 if let Some(file) = layer.on_disk
                     && let Ok(about) = file.metadata()
                     && about.is_file()
                 {
                     usage.packed.set(about.len());
-                    return zip::read_file(file, &mut |member| self.read_member(member, layer));
+                    return zip::read_file(file, visit);
                 }
-                zip::read_stream(packed, usage, &mut |member| self.read_member(member, layer))
+                zip::read_stream(packed, usage, visit)
             }
             Packing::Unsupported(format) => {
                 let message =
@@ -142,8 +145,8 @@ impl Unpacker<'_, '_> {
         }
     }
 
-    fn read_member(&mut self, member: Member, archive: Layer) -> Result<(), Fault> {
-        let source = self.member_source(member.name, archive.source)?;
+    fn read_member(&mut self, name: &str, content: Content, archive: Layer) -> Result<(), Fault> {
+        let source = self.member_source(name, archive.source)?;
         let layer = Layer {
             source: &source,
             is_report: false,
@@ -151,7 +154,7 @@ impl Unpacker<'_, '_> {
             is_archive: &Cell::new(false),
             ..archive
         };
-        match member.content {
+        match content {
             Content::File { reader, origin, is_cut } => {
                 let has_outer_fault = &|| is_cut() || (archive.has_outer_fault)();
                 self.read_file(reader, origin, Layer { has_outer_fault, ..layer });

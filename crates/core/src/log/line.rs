@@ -94,7 +94,7 @@ fn is_section_marker(line: &[u8]) -> bool {
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     digits > 0
         && rest.get(digits) == Some(&b':')
-        && !rest.split(|&b| b == b'[').take(1).any(|name| name.contains(&b' '))
+        && !rest.iter().take_while(|&&byte| byte != b'[').any(|&byte| byte == b' ')
 }
 
 /// The line that the byte range `bounds` of `text` stores, or `None` if it only carries markers.

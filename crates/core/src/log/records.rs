@@ -124,6 +124,9 @@ pub fn ends_in_gitlab_line(text: &[u8]) -> bool {
 }
 
 /// The length of the longest start of `text` that cuts no record in two.
+///
+/// Of the lines `stderr P`, `stdout P` and `stderr F`, the second is unfinished. A cut before it would part the
+/// other two, so the length is 0.
 pub fn complete_length(text: &[u8]) -> usize {
     let (rows, open) = rows(text);
     let Some(mut cut) = open.into_iter().min() else { return text.len() };

@@ -72,11 +72,8 @@ fn compiled(patterns: &[&str]) -> Regex {
 /// A word with digits is a number, an id such as a hash, or a name such as `x509` and `E0308`.
 fn variable_word(word: &str) -> Option<&'static str> {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
-    let changes = word
-        .as_bytes()
-        .windows(2)
-        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
-        .count();
+    let pairs = word.as_bytes().windows(2);
+    let changes = pairs.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
     match digits {
         0 => None,
         _ if digits == word.len() && digits < 7 => Some(r"\d+"),
@@ -96,12 +93,9 @@ pub fn pieces(line: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut fixed_from = 0;
     for found in variables.find_iter(line) {
-        let is_word = found.pattern().as_usize() == VARIABLES.len() - 1;
-        let regex = if is_word {
-            variable_word(&line[found.range()])
-        } else {
-            VARIABLES[found.pattern().as_usize()].1
-        };
+        let index = found.pattern().as_usize();
+        let is_word = index == VARIABLES.len() - 1;
+        let regex = if is_word { variable_word(&line[found.range()]) } else { VARIABLES[index].1 };
         if let Some(regex) = regex {
             pieces.extend([Piece::Fixed(&line[fixed_from..found.start()]), Piece::Variable(regex)]);
             fixed_from = found.end();

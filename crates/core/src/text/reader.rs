@@ -78,9 +78,8 @@ impl Read for Unpacked<'_> {
             io::ErrorKind::Interrupted => error,
             _ => {
                 let format = self.compression.name();
-                io::Error::other(format!(
-                    "the {format} stream is cut or damaged ({error}); get the file again"
-                ))
+                let message = format!("the {format} stream is cut or damaged ({error}); get the file again");
+                io::Error::other(message)
             }
         })
     }

@@ -8,11 +8,11 @@ use quick_xml::events::{BytesStart, Event};
 fn entity(name: &str) -> String {
     let written = format!("&{name};");
     // Logs hold control characters that XML forbids, and producers escape them all the same.
-    let code = name
-        .strip_prefix("#x")
-        .map(|hex| u32::from_str_radix(hex, 16))
-        .or_else(|| Some(name.strip_prefix('#')?.parse()));
-    match code.and_then(Result::ok).and_then(char::from_u32) {
+    let code = match name.strip_prefix("#x") {
+        Some(hex) => u32::from_str_radix(hex, 16).ok(),
+        None => name.strip_prefix('#').and_then(|decimal| decimal.parse().ok()),
+    };
+    match code.and_then(char::from_u32) {
         Some(character) => character.into(),
         None => unescape(&written).map(Cow::into_owned).unwrap_or(written),
     }
@@ -29,12 +29,7 @@ pub fn text_of<'a>(event: &'a Event) -> Option<Cow<'a, str>> {
 
 /// Unlike XML's own rule, this keeps the line breaks of a message.
 pub fn attribute<'a>(element: &'a BytesStart, name: &str) -> Option<Cow<'a, str>> {
-    let raw = element
-        .attributes()
-        .with_checks(false)
-        .flatten()
-        .find(|attribute| attribute.key.as_ref() == name)?
-        .value;
+    let raw = element.attributes().with_checks(false).flatten().find(|own| own.key.as_ref() == name)?.value;
     let Some((start, rest)) = raw.split_once('&') else { return Some(raw) };
     let pieces = rest.split('&').map(|piece| match piece.split_once(';') {
         Some((name, after)) => entity(name) + after,

@@ -119,7 +119,5 @@ fn got_past(log: &Log, row: u64, failures: &[Listed], has_failed: bool) -> bool 
         let is_reason = has_failed || failure.candidate.kind != Kind::ErrorLine;
         failure.is_in(step) && *failure.in_step().own.start() > row && is_reason
     };
-    matches!(step.outcome, Outcome::Passed | Outcome::Unknown)
-        || row < step.last_success
-        || failures.iter().any(is_later_reason)
+    !step.may_have_ended_job() || row < step.last_success || failures.iter().any(is_later_reason)
 }

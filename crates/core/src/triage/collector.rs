@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::failure::{self, Candidate, CueFinder, JobLog, Kind, MOST_TESTS, Outcome, Step};
 use crate::input::{self, Block, Sink, Source, StreamId, Test};
 use crate::log::escapes;
-use crate::model::TestId;
+use crate::model::{ReportedSteps, TestId};
 
 /// A run with more logs keeps those with failures, and then those nearest its root.
 const MOST_LOGS: usize = 500;
@@ -90,10 +90,8 @@ impl Collector {
             all.logs.append(&mut collector.collected.logs);
             all.results.append(&mut collector.collected.results);
             all.flakes.append(&mut collector.collected.flakes);
-            all.cut_short = [all.cut_short, collector.collected.cut_short]
-                .into_iter()
-                .flatten()
-                .min_by_key(|source| source.id);
+            let cut_short = all.cut_short.into_iter().chain(collector.collected.cut_short);
+            all.cut_short = cut_short.min_by_key(|source| source.id);
             step_results.append(&mut collector.step_results);
         }
         all.drop_surplus();
@@ -153,6 +151,25 @@ fn apply_step_result(steps: &mut Vec<Step>, folder: &str, has_passed: bool) {
         step.name.get_or_insert_with(|| folder.rsplit('/').next().unwrap_or(folder).to_owned());
         if step.outcome == Outcome::Last {
             step.outcome = Outcome::Failed;
+        }
+    }
+}
+
+/// Corrects the steps of a log by the service's own list.
+pub fn apply_reported_steps(reported: &ReportedSteps, logs: &mut [Log]) {
+    let Some(log) = logs.iter_mut().find(|log| *log.source.path == reported.log) else { return };
+    let failed_in_log = log.steps.iter_mut().filter(|step| step.outcome == Outcome::Failed);
+    let (ignored, failed): (Vec<&mut Step>, Vec<&mut Step>) =
+        failed_in_log.partition(|step| reported.ignored_errors.iter().any(|line| step.rows.contains(line)));
+    // A later step often only fails in the name of one whose error was ignored. That one then still says why.
+    if failed.iter().flat_map(|step| &step.failures).any(|failure| !failure.kind.is_weak()) {
+        for step in ignored {
+            step.outcome = Outcome::Passed;
+        }
+    }
+    if failed.len() == reported.failed.len() {
+        for (step, name) in failed.into_iter().zip(&reported.failed) {
+            step.name = Some(name.clone());
         }
     }
 }

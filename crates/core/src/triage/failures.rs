@@ -31,27 +31,16 @@ pub struct Circumstances<'a> {
 }
 
 impl<'a> Listed<'a> {
+    fn new(source: &'a Arc<Source>, candidate: Cow<'a, Candidate>) -> Self {
+        Self { source, step: None, candidate, result: None, mention: None, beside: Vec::new() }
+    }
+
     pub fn in_log(log: &'a Log, step: &'a Step, candidate: Cow<'a, Candidate>) -> Self {
-        Self {
-            source: &log.source,
-            step: Some(step),
-            candidate,
-            result: None,
-            mention: None,
-            beside: Vec::new(),
-        }
+        Self { step: Some(step), ..Self::new(&log.source, candidate) }
     }
 
     pub fn in_results(result: &'a FailedResult) -> Self {
-        let candidate = Cow::Borrowed(&result.candidate);
-        Self {
-            source: &result.source,
-            step: None,
-            candidate,
-            result: Some(result),
-            mention: None,
-            beside: Vec::new(),
-        }
+        Self { result: Some(result), ..Self::new(&result.source, Cow::Borrowed(&result.candidate)) }
     }
 
     pub fn is_in(&self, step: &Step) -> bool {
@@ -60,8 +49,7 @@ impl<'a> Listed<'a> {
 
     /// Whether it is only how a log ends, in a step that is not known to have failed.
     pub fn is_stand_in(&self) -> bool {
-        !self.candidate.kind.is_sure()
-            && self.step.is_some_and(|step| matches!(step.outcome, Outcome::Passed | Outcome::Unknown))
+        !self.candidate.kind.is_sure() && self.step.is_some_and(|step| !step.may_have_ended_job())
     }
 
     /// As its step's log has it.

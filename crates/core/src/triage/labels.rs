@@ -4,20 +4,24 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Evidence, Failure, Finding, Report, Rule, Status};
+use crate::model::{Evidence, Failure, Report, Rule, Status};
 use crate::signature::Signature;
+
+const MOST_EVIDENCE: usize = 100;
 
 /// Applies those of `signatures` that are labels, as they are now.
 pub fn apply(report: &mut Report, signatures: &[Signature]) {
     let mut by_fingerprint: HashMap<&str, Vec<&Signature>> = HashMap::new();
     for label in signatures.iter().filter(|signature| signature.is_label()) {
         report.remove_finding(&label.id);
-        for fingerprint in
-            label.fingerprints.iter().filter(|_| label.ruled_out_by(&report.run.facts).is_none())
-        {
+        if label.ruled_out_by(&report.run.facts).is_some() {
+            continue;
+        }
+        for fingerprint in &label.fingerprints {
             by_fingerprint.entry(fingerprint).or_default().push(label);
         }
     }
+    // The list grows, since an explained failure brings in those beside it.
     let mut index = 0;
     while let Some(failure) = report.failures.get(index) {
         for label in by_fingerprint.get(failure.fingerprint.as_str()).into_iter().flatten() {
@@ -32,13 +36,9 @@ pub fn apply(report: &mut Report, signatures: &[Signature]) {
 fn explain(report: &mut Report, index: usize, label: &Signature) {
     let failure = &mut report.failures[index];
     failure.explain(&label.id, Some(Rule::Label));
-    for test in report
-        .tests
-        .failures
-        .iter_mut()
-        .filter(|test| test.test_id.is_some() && test.test_id == failure.test_id)
-    {
-        if !test.explained_by.contains(&label.id) {
+    for test in &mut report.tests.failures {
+        let is_same_test = test.test_id.is_some() && test.test_id == failure.test_id;
+        if is_same_test && !test.explained_by.contains(&label.id) {
             test.explained_by.push(label.id.clone());
         }
     }
@@ -51,11 +51,6 @@ fn explain(report: &mut Report, index: usize, label: &Signature) {
         Some(place) => &mut report.findings[place],
         None => report.findings.push_mut(label.finding(Status::Matched, &report.run.facts)),
     };
-    add_hit(finding, hit);
-}
-
-fn add_hit(finding: &mut Finding, hit: Evidence) {
-    const MOST_EVIDENCE: usize = 100;
     finding.hits += 1;
     if finding.evidence.len() < MOST_EVIDENCE {
         finding.evidence.push(hit);
@@ -64,12 +59,6 @@ fn add_hit(finding: &mut Finding, hit: Evidence) {
 
 fn evidence(Failure { file, line, text, .. }: &Failure) -> Evidence {
     let span = 0..text.chars().count();
-    Evidence {
-        file: file.clone(),
-        line: *line,
-        text: text.clone(),
-        clause: 0,
-        captures: Default::default(),
-        span,
-    }
+    let captures = Default::default();
+    Evidence { file: file.clone(), line: *line, text: text.clone(), clause: 0, captures, span }
 }

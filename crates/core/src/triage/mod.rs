@@ -7,7 +7,6 @@ pub mod labels;
 pub mod masking;
 mod remaining;
 mod report;
-mod reported_steps;
 
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -96,7 +95,7 @@ impl Triage {
         let joining = joining.elapsed();
         let reporting = Instant::now();
         let mut collected = Collector::merge(collectors);
-        reported_steps::apply(&reported_steps, &mut collected.logs);
+        collector::apply_reported_steps(&reported_steps, &mut collected.logs);
         let mut report =
             report::build(source, &scan, collected, &decided, self.catalog().problems(), options.threads);
         labels::apply(&mut report, &self.catalog().signatures);

@@ -33,7 +33,7 @@ impl Causes for InStep<'_, '_> {
 
 pub fn complete<'a>(listed: &mut Vec<Listed<'a>>, logs: &'a [Log], causes: &[Cause], has_failed: bool) {
     for log in logs {
-        for step in log.steps.iter().filter(|step| matches!(step.outcome, Outcome::Failed | Outcome::Last)) {
+        for step in log.steps.iter().filter(|step| step.may_have_ended_job()) {
             let rows = *step.rows.start()..=step.closing_rows.last().copied().unwrap_or(*step.rows.end());
             let own = causes.iter().filter(|cause| cause.has_hit(log.source.id, &rows)).collect();
             let in_step = InStep { log, step, causes: own };
@@ -57,7 +57,10 @@ impl<'a> InStep<'a, '_> {
 
     /// A cause's line need have no alarming word. It is a better reason than a weak one above it.
     fn add_last_hit(&self, listed: &mut Vec<Listed<'a>>, has_failed: bool) {
-        let Some(hit) = (!self.causes.is_empty()).then(|| self.step.last_hit(self)).flatten() else { return };
+        if self.causes.is_empty() {
+            return;
+        }
+        let Some(hit) = self.step.last_hit(self) else { return };
         let place = listed.iter().position(|own| own.is_in(self.step));
         listed.retain(|own| {
             let failure = own.in_step();

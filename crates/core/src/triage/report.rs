@@ -181,10 +181,8 @@ fn unlisted_failures(collected: &Collected, listed: &[Listed]) -> Option<Problem
         collected.cut_short.as_ref(),
     ];
     let source = sources.into_iter().flatten().next()?;
-    let message = format!(
-        "only the run's first {} are listed, and the rest are left out",
-        counted(MOST_TESTS, "failure")
-    );
+    let most = counted(MOST_TESTS, "failure");
+    let message = format!("only the run's first {most} are listed, and the rest are left out");
     Some(Problem::new(&source.path, ProblemCode::Limit.as_str(), message))
 }
 

@@ -1,6 +1,6 @@
 //! Azure Pipelines.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 use crate::text::regex;
 

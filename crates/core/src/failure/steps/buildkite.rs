@@ -1,6 +1,6 @@
 //! Buildkite, whose agent and scripts open groups with `~~~`, `---` and `+++`.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 
 pub const SYSTEM: System = System::new("Buildkite", CUES, marker);

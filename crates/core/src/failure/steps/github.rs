@@ -1,6 +1,6 @@
 //! GitHub Actions, as it stores a log, as `gh run view --log` prints one, and as its page shows one.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 use crate::log::line::gh_columns;
 
@@ -83,7 +83,7 @@ fn is_echoed(title: Line, command: &str) -> bool {
     if first.trimmed() == command.trim() || first.starts_with_any(&["with:", "env:"]) {
         return true;
     }
-    let mut group = std::iter::successors(Some(first), |line| line.next()).take(1000);
+    let mut group = first.onwards().take(1000);
     let end = group.find(|line| line.starts_with("shell: ") || line.stored().ends_with("##[endgroup]"));
     end.is_some_and(|end| end.start == first.start || end.starts_with("shell: "))
 }

@@ -1,6 +1,6 @@
 //! GitLab. Each command of a script is shown after a prompt, and the last line says how the job ended.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 use crate::text::regex;
 

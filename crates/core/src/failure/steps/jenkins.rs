@@ -1,6 +1,6 @@
 //! Jenkins. A pipeline says that a script failed only at its end, and may have gone on after it.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 
 pub const SYSTEM: System = System::new("Jenkins", CUES, marker);
@@ -12,6 +12,7 @@ const CUES: &[&str] = &[
     "marked build as failure",
     "Finished: ",
     "Retrying",
+    // From here on, Jenkins stops the build.
     "Build timed out (after",
     "Cancelling nested steps due to timeout",
 ];

@@ -1,6 +1,6 @@
 //! Prow's entrypoint, and OpenShift's ci-operator, which prints the output of a step only if it failed.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 use crate::text::regex;
 

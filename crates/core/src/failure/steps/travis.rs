@@ -1,6 +1,6 @@
 //! Travis CI, which times each command and gives the exit status of those that count.
 
-use super::marker::{Marker, System};
+use super::{Marker, System};
 use crate::failure::line::Line;
 use crate::text::regex;
 
@@ -11,6 +11,7 @@ const CUES: &[&str] = &[
     "$ ",
     "The command \"",
     "Done. Your build exited",
+    // From here on, Travis stops the job.
     "No output has been received in the last",
     "The job exceeded the maximum",
     "The log length has exceeded the limit",

@@ -20,11 +20,8 @@ fn test_output(head: Line<'_>) -> Option<Sighting<'_>> {
     // With --test_output=all, tests that pass are printed too.
     head.preceding().take(3).find(|line| line.contains_any(&["FAIL: ", "TIMEOUT: ", "FAILED: "]))?;
     let last = head.last_before(regex!(r"^={80}$"));
-    Some(
-        Sighting::of_test(Kind::Harness, target, most_telling(head.body(last))?)
-            .spanning(head, last)
-            .picked(),
-    )
+    let sighting = Sighting::of_test(Kind::Harness, target, most_telling(head.body(last))?);
+    Some(sighting.spanning(head, last).picked())
 }
 
 fn test_result(line: Line<'_>) -> Option<Sighting<'_>> {

@@ -73,11 +73,8 @@ fn linker(line: Line<'_>) -> Option<Sighting<'_>> {
     let start = LINKER_CUES.iter().find_map(|cue| line.text.find(cue))?;
     let last = line.last_while(|line| line.indent() > 0 || line.starts_with(">>> "));
     let first = line.previous().filter(|above| above.text.contains("in function")).unwrap_or(line);
-    Some(
-        Sighting::new(Kind::Code, line)
-            .saying(line.text[start..].trim_start_matches(": "))
-            .spanning(first, last),
-    )
+    let sighting = Sighting::new(Kind::Code, line);
+    Some(sighting.saying(line.text[start..].trim_start_matches(": ")).spanning(first, last))
 }
 
 /// This is no verdict on the code, so it must not stand for the compile errors beside it.

@@ -21,12 +21,8 @@ fn prettier(tally: Line<'_>) -> Option<Sighting<'_>> {
     let file = first.trimmed().trim_start_matches("[warn] ");
     // A file's name alone does not say what is wrong with it.
     let why = if first.starts_with("[warn] ") { first } else { tally };
-    Some(
-        Sighting::new(Kind::Code, why)
-            .at(file, "1")
-            .saying("not formatted by Prettier")
-            .spanning(first, tally),
-    )
+    let sighting = Sighting::new(Kind::Code, why);
+    Some(sighting.at(file, "1").saying("not formatted by Prettier").spanning(first, tally))
 }
 
 fn file_to_format(line: Line<'_>) -> Option<Sighting<'_>> {
@@ -45,10 +41,6 @@ fn diff(new: Line<'_>) -> Option<Sighting<'_>> {
     let last = new.last_while(|line| {
         line.text.starts_with([' ', '\t', '+', '-', '@', '\\']) || line.starts_with_any(&["diff ", "index "])
     });
-    Some(
-        Sighting::new(Kind::Conclusion, first)
-            .at(file, number)
-            .saying("differs from what a tool makes of it")
-            .spanning(first, last),
-    )
+    let sighting = Sighting::new(Kind::Conclusion, first);
+    Some(sighting.at(file, number).saying("differs from what a tool makes of it").spanning(first, last))
 }

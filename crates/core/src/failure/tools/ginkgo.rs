@@ -49,11 +49,8 @@ fn reason<'a>(title_end: Line<'a>, last: Line<'a>) -> Option<Line<'a>> {
     }
     // Gomega puts an error's text under a line with its type.
     let is_heading = start.contains_any(&["Unexpected error:", "Expected success, but got an error:"]);
-    start
-        .body(last)
-        .filter(|_| is_heading)
-        .find(|line| !line.starts_with_any(&["<", "{", "}"]))
-        .or(Some(start))
+    let text = start.body(last).filter(|_| is_heading).find(|line| !line.starts_with_any(&["<", "{", "}"]));
+    text.or(Some(start))
 }
 
 fn summary(line: Line<'_>) -> Option<Sighting<'_>> {
@@ -70,11 +67,8 @@ fn openshift_result(result: Line<'_>) -> Option<Sighting<'_>> {
         .take_while(|line| !line.starts_with_any(&["started: ", "passed: ", "failed: (", "skipped: "]));
     let why = output.clone().find(|line| line.starts_with("fail [")).unwrap_or(result);
     let message = why.trimmed().split_once("]: ").map_or("", |(_, message)| message);
-    Some(
-        Sighting::of_test(Kind::Test, name, why)
-            .saying(message)
-            .spanning(output.last().unwrap_or(why), result),
-    )
+    let sighting = Sighting::of_test(Kind::Test, name, why);
+    Some(sighting.saying(message).spanning(output.last().unwrap_or(why), result))
 }
 
 fn openshift_summary(line: Line<'_>) -> Option<Sighting<'_>> {

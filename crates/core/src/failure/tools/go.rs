@@ -1,6 +1,8 @@
 //! go test and gotestsum, Go's panics, and its compiler.
 
-use crate::failure::frames::is_frame;
+use std::collections::BTreeSet;
+
+use crate::failure::frames::{Frame, is_frame};
 use crate::failure::line::Line;
 use crate::failure::role::{is_complaint, most_telling};
 use crate::failure::sighting::{Extractor, Kind, Sighting};
@@ -39,14 +41,13 @@ fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
     if let Some(crash) =
         below.following().next().filter(|line| line.text.starts_with("panic: ")).and_then(panic)
     {
-        return Some(Sighting { kind: Kind::Test, test: Some(name.into()), first: head, suite, ..crash });
+        return Some(Sighting { first: head, suite, ..crash.failing(name) });
     }
     let above = if below.start == head.start { verbose_output(head, name) } else { None };
     let (first, last) = above.unwrap_or((head, below));
     let Some(why) = reason(first.body(last)) else {
-        return Some(
-            Sighting::of_test(Kind::FailedName, name, head).saying("").spanning(first, below).in_suite(suite),
-        );
+        let sighting = Sighting::of_test(Kind::FailedName, name, head).saying("");
+        return Some(sighting.spanning(first, below).in_suite(suite));
     };
     // A parent that only logged something failed through its subtests.
     let kind =
@@ -68,10 +69,12 @@ fn has_failed_subtest(head: Line, name: &str) -> bool {
     around.any(|line| line.text.contains(" FAIL: "))
 }
 
+fn is_package_result(line: Line) -> bool {
+    line.text.starts_with("FAIL\t") || line.text.starts_with("ok  \t")
+}
+
 fn package_of(head: Line<'_>) -> Option<&str> {
-    let result = head
-        .following_with("\t")
-        .find(|line| line.text.starts_with("FAIL\t") || line.text.starts_with("ok  \t"))?;
+    let result = head.following_with("\t").find(|line| is_package_result(*line))?;
     result.text.split('\t').nth(1).map(|package| package.split(' ').next().unwrap_or(package))
 }
 
@@ -80,7 +83,7 @@ fn verbose_output<'a>(head: Line<'a>, name: &str) -> Option<(Line<'a>, Line<'a>)
     head.preceding_with("=== ").next()?;
     let mut last = None;
     for line in head.preceding() {
-        if line.text.starts_with("FAIL\t") || line.text.starts_with("ok  \t") {
+        if is_package_result(line) {
             return None;
         }
         if !line.starts_with_any(&["=== ", "--- "]) {
@@ -126,11 +129,8 @@ fn failed_package(result: Line<'_>) -> Option<Sighting<'_>> {
     let output =
         result.preceding().take(30).take_while(|line| !line.starts_with_any(&["FAIL", "ok  ", "?   "]));
     let why = most_telling(output.clone()).unwrap_or(result);
-    Some(
-        Sighting::of_test(Kind::Harness, package, why)
-            .spanning(output.last().unwrap_or(why), result)
-            .picked(),
-    )
+    let sighting = Sighting::of_test(Kind::Harness, package, why);
+    Some(sighting.spanning(output.last().unwrap_or(why), result).picked())
 }
 
 /// The test runner adds `[recovered]` to a panic, which is the same failure without it.
@@ -154,9 +154,7 @@ fn panic(line: Line<'_>) -> Option<Sighting<'_>> {
     let crash = Sighting::new(Kind::Crash, line).saying(without_recovery(line.trimmed())).up_to(last);
     let running = line.following().next().filter(|next| next.trimmed() == "running tests:");
     Some(match running.and_then(|heading| heading.following().next()) {
-        Some(test) => {
-            Sighting { kind: Kind::Test, test: test.trimmed().split(' ').next().map(Into::into), ..crash }
-        }
+        Some(test) => crash.failing(test.trimmed().split(' ').next()?),
         None => crash,
     })
 }
@@ -166,4 +164,19 @@ fn diagnostic(line: Line<'_>) -> Option<Sighting<'_>> {
     line.text.contains(".go:").then_some(())?;
     let [file, number, message] = line.groups(regex!(r"^(?:vet: )?(\S+\.go):(\d+):\d+: (.+)"))?;
     Some(Sighting::new(Kind::Code, line).at(file, number).saying(message).up_to(line.last_nested()))
+}
+
+/// Go reports a race above the test's result, with a trace for each of the two accesses.
+pub fn race_places(sighting: &Sighting) -> Option<String> {
+    sighting.message.contains("race detected").then_some(())?;
+    let warning = sighting.line.preceding_with("WARNING: DATA RACE").next()?;
+    let accesses =
+        warning.following().filter(|line| line.matches(regex!(r"(?i)^(?:previous )?(?:read|write) at ")));
+    let mut places = BTreeSet::new();
+    for access in accesses.take(2) {
+        let frames =
+            access.body(access.last_nested()).filter(|line| is_frame(*line)).filter_map(Frame::parse);
+        places.extend(frames.filter(Frame::is_own).take(1).map(|frame| frame.identity()));
+    }
+    Some(Vec::from_iter(places).join(" "))
 }

@@ -20,10 +20,10 @@ fn file_of(line: Line<'_>) -> Option<&str> {
 }
 
 fn jest_test(head: Line<'_>) -> Option<Sighting<'_>> {
-    let name = head
-        .trimmed()
-        .strip_prefix("● ")
-        .filter(|name| !NOTICES.iter().any(|notice| name.starts_with(notice)))?;
+    let name = head.trimmed().strip_prefix("● ")?;
+    if NOTICES.iter().any(|notice| name.starts_with(notice)) {
+        return None;
+    }
     let last = head.last_nested();
     let why = head.body(last).next()?;
     let suite = head.preceding().find(|line| line.starts_with_any(&["FAIL ", "PASS "]));
@@ -32,7 +32,9 @@ fn jest_test(head: Line<'_>) -> Option<Sighting<'_>> {
     }
     let file = suite.and_then(file_of);
     // systemd and others draw the same dot.
-    file.or_else(|| head.body(last).find(|line| line.starts_with_any(&["at ", "expect("])).map(|_| ""))?;
+    if file.is_none() && !head.body(last).any(|line| line.starts_with_any(&["at ", "expect("])) {
+        return None;
+    }
     let name = if name == "Test suite failed to run" { file.unwrap_or(name) } else { name };
     Some(Sighting::of_test(Kind::Test, name, why).spanning(head, last).in_suite(file))
 }

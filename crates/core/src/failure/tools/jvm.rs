@@ -50,8 +50,9 @@ fn trace(head: Line<'_>) -> Option<Sighting<'_>> {
     let last = trace_end(head)?;
     let why = telling_exception(head, last);
     let kind = if lead.starts_with("Exception") { Kind::Crash } else { Kind::Error };
+    let sighting = Sighting::new(kind, why);
     Some(
-        Sighting::new(kind, why)
+        sighting
             .saying(why.groups(exception).map_or(why.trimmed(), |[_, message]| message))
             .spanning(head, last),
     )

@@ -30,13 +30,8 @@ fn under_file_name(line: Line<'_>) -> Option<Sighting<'_>> {
         _ if file.text.ends_with(".yml") || file.text.ends_with(".yaml") => "yamllint",
         _ => "eslint",
     };
-    Some(
-        Sighting::new(Kind::Code, line)
-            .by(tool)
-            .at(file.trimmed(), number)
-            .saying(message)
-            .spanning(file, line),
-    )
+    let sighting = Sighting::new(Kind::Code, line);
+    Some(sighting.by(tool).at(file.trimmed(), number).saying(message).spanning(file, line))
 }
 
 /// `file:line:column: CODE why`, and the same with a rule's name or a correction.
@@ -75,12 +70,8 @@ fn framed(frame: Line<'_>) -> Option<Sighting<'_>> {
 fn shellcheck(line: Line<'_>) -> Option<Sighting<'_>> {
     let head = line.preceding().take(10).find(|above| above.starts_with("In "))?;
     let [file, number] = head.groups(regex!(r"^In (.+) line (\d+):$"))?;
-    Some(
-        Sighting::new(Kind::Code, line)
-            .at(file, number)
-            .saying(&line.text[line.text.find("SC")?..])
-            .spanning(head, line),
-    )
+    let sighting = Sighting::new(Kind::Code, line);
+    Some(sighting.at(file, number).saying(&line.text[line.text.find("SC")?..]).spanning(head, line))
 }
 
 /// pre-commit runs other tools, and many hooks fail by no more than changing a file.

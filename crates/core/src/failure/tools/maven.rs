@@ -20,11 +20,8 @@ pub const EXTRACTORS: &[Extractor] = &[
 ];
 
 fn unlabelled(line: Line<'_>) -> &str {
-    ["[ERROR]", "[WARNING]", "[INFO]"]
-        .iter()
-        .find_map(|label| line.trimmed().strip_prefix(label))
-        .unwrap_or(line.text)
-        .trim()
+    let labels = ["[ERROR]", "[WARNING]", "[INFO]"];
+    labels.iter().find_map(|label| line.trimmed().strip_prefix(label)).unwrap_or(line.text).trim()
 }
 
 /// Surefire 2 writes `method(Class)`, and 3 writes `Class.method`.
@@ -96,12 +93,8 @@ fn failed_goal(head: Line<'_>) -> Option<Sighting<'_>> {
     let is_only_a_heading = !message.starts_with("Failed to execute goal") && is_the_end;
     let why = head.body(last).next().filter(|_| is_only_a_heading).unwrap_or(head);
     // The compiler's errors are repeated below, and may have scrolled out of a log that was cut.
-    Some(
-        head.body(last)
-            .take(2)
-            .find_map(diagnostic)
-            .unwrap_or_else(|| Sighting::new(Kind::Conclusion, why).spanning(head, last)),
-    )
+    let repeated = head.body(last).take(2).find_map(diagnostic);
+    repeated.or_else(|| Some(Sighting::new(Kind::Conclusion, why).spanning(head, last)))
 }
 
 /// A fork that crashed or ran out of time is a failure beside any failed tests.

@@ -18,8 +18,6 @@ fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
     let title: Vec<&str> = head.through(title_end).map(Line::trimmed).collect();
     let title = title.join(" ");
     let name = title.split_once(')')?.1.trim().trim_end_matches(':');
-    Some(
-        Sighting::of_test(Kind::Test, name, why)
-            .spanning(head, if last.start < why.start { why } else { last }),
-    )
+    let sighting = Sighting::of_test(Kind::Test, name, why);
+    Some(sighting.spanning(head, if last.start < why.start { why } else { last }))
 }

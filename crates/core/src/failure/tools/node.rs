@@ -50,12 +50,11 @@ fn npm(head: Line<'_>) -> Option<Sighting<'_>> {
         !line.matches(regex!(r"^npm \S+(?:$| (?:errno|syscall|path|command|A complete log|workspace|location|Lifecycle|Log files)\b| +/)"))
     };
     let is_of_a_script = code.parse::<u8>().is_ok();
-    let why = match is_of_a_script {
-        true => head
-            .body(last)
-            .filter(is_prose)
-            .find(|line| line.matches(regex!(r"(?i)^npm \S+ .*(?:error|fail|not found|cannot)")))?,
-        false => head.body(last).find(is_prose).filter(|_| !code.is_empty()).unwrap_or(head),
+    let mut prose = head.body(last).filter(is_prose);
+    let why = if is_of_a_script {
+        prose.find(|line| line.matches(regex!(r"(?i)^npm \S+ .*(?:error|fail|not found|cannot)")))?
+    } else {
+        prose.next().filter(|_| !code.is_empty()).unwrap_or(head)
     };
     Some(Sighting::new(Kind::Error, why).spanning(head, last))
 }
@@ -71,9 +70,7 @@ fn bundler(head: Line<'_>) -> Option<Sighting<'_>> {
     (head.starts_with("ERROR in ") || head.trimmed() == "Failed to compile.").then_some(())?;
     let is_only_a_place =
         |line: &Line| line.matches(regex!(r"^(?:ERROR in )?\S+(?: [\d:-]+)?$|^Failed to compile"));
-    let why = head
-        .through(head.following().nth(2).unwrap_or(head))
-        .find(|line| !is_only_a_place(line))
-        .unwrap_or(head);
+    let reach = head.following().nth(2).unwrap_or(head);
+    let why = head.through(reach).find(|line| !is_only_a_place(line)).unwrap_or(head);
     Some(Sighting::new(Kind::Code, why).spanning(head, why.last_nested()))
 }

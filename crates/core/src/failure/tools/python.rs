@@ -7,7 +7,7 @@ use crate::text::regex;
 
 pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("unittest", &["FAIL: ", "ERROR: "], failed_test),
-    Extractor::new("python", &["Traceback (most recent call last)"], traceback),
+    Extractor::new("python", &[START], traceback),
     Extractor::new("python", &["SyntaxError: ", "IndentationError: "], syntax_error),
     Extractor::new("python", &["Fatal Python error: "], fatal_error),
 ];

@@ -33,10 +33,8 @@ fn rspec_example(source: Line<'_>) -> Option<Sighting<'_>> {
     if message.matches(regex!(r"^[\w:]+:$")) {
         message = message.following().next()?;
     }
-    Some(
-        Sighting::of_test(Kind::Test, numbered::title(head).unwrap_or(head.trimmed()), message)
-            .spanning(head, last),
-    )
+    let sighting = Sighting::of_test(Kind::Test, numbered::title(head).unwrap_or(head.trimmed()), message);
+    Some(sighting.spanning(head, last))
 }
 
 fn rspec_summary(line: Line<'_>) -> Option<Sighting<'_>> {

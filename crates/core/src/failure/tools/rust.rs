@@ -34,7 +34,7 @@ fn nextest(head: Line<'_>) -> Option<Sighting<'_>> {
     let stderr = head.body(last).find(|line| line.contains_any(&["stderr ──", "--- STDERR"]));
     let printed = || Some(Sighting::new(Kind::Test, most_telling(stderr?.body(last))?).up_to(last).picked());
     let sighting = match panic_in(head, last).or_else(printed) {
-        Some(why) => Sighting { kind: Kind::Test, test: Some(name.into()), ..why },
+        Some(why) => why.failing(name),
         None => Sighting::of_test(Kind::FailedName, name, head).saying(outcome),
     };
     Some(sighting.spanning(head, last).in_suite(Some(binary)))
@@ -50,11 +50,7 @@ fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
     let last = head.last_before(ends);
     let printed = || Some(Sighting::new(Kind::Test, most_telling(head.body(last))?).up_to(last).picked());
     let why = panic_in(head, last).or_else(printed)?;
-    Some(
-        Sighting { kind: Kind::Test, test: Some(name.into()), ..why }
-            .spanning(head, last)
-            .in_suite(binary(head)),
-    )
+    Some(why.failing(name).spanning(head, last).in_suite(binary(head)))
 }
 
 /// The test binary that Cargo said it is running, without its hash.
@@ -89,7 +85,7 @@ pub fn panic(head: Line<'_>) -> Option<Sighting<'_>> {
     }
     let failed = format!("test {thread} ... FAILED");
     if last.following().take(50).any(|line| line.trimmed() == failed) {
-        return Some(Sighting { kind: Kind::Test, test: Some(thread.into()), ..crash }.by("cargo test"));
+        return Some(crash.failing(thread).by("cargo test"));
     }
     Some(crash)
 }
@@ -134,4 +130,10 @@ fn format_diff(head: Line<'_>) -> Option<Sighting<'_>> {
     let [file, number] = head.groups(regex!(r"^Diff in (.+\.rs)(?::| at line )(\d+):$"))?;
     let last = head.last_while(|line| line.text.starts_with([' ', '+', '-']));
     Some(Sighting::new(Kind::Code, head).at(file, number).up_to(last))
+}
+
+/// The file of a panic, which is printed with or without a backtrace.
+pub fn panic_file(report: &[Line]) -> Option<String> {
+    let head = report.iter().find(|line| line.text.contains("panicked at "))?;
+    head.groups(regex!(r"(\S+\.rs):\d+:\d+:?$")).map(|[file]| file.replace('\\', "/"))
 }

@@ -35,11 +35,8 @@ fn shell_error(line: Line<'_>) -> Option<Sighting<'_>> {
     let [file, number, message] =
         line.groups(regex!(r"^(?:(\S+): (?:line )?(\d+)|(?:\S*/)?(?:ba|z)?sh): (.+)"))?;
     // A script goes on after most errors, but one that calls what is not there is broken in any case.
-    let kind = if message.ends_with("not found") || message.contains("yntax error") {
-        Kind::Crash
-    } else {
-        Kind::Error
-    };
+    let is_broken = message.ends_with("not found") || message.contains("yntax error");
+    let kind = if is_broken { Kind::Crash } else { Kind::Error };
     let sighting = Sighting::new(kind, line).saying(message);
     // `sh -c` names itself, and a runner writes each step to a script of its own.
     let is_of_project = !regex!(r"(?:^|/)(?:ba|da|z)?sh$|/_?temp/|^/tmp/").is_match(file);

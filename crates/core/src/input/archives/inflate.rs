@@ -13,7 +13,7 @@ thread_local! {
     static SPARE_DECODERS: RefCell<Vec<Decompress>> = const { RefCell::new(Vec::new()) };
 }
 
-pub struct Inflate<R> {
+pub struct Inflate<R: Read> {
     packed: BufReader<R>,
     /// `None` once the member has ended.
     decoder: Option<Decompress>,
@@ -28,9 +28,6 @@ impl<R: Read> Inflate<R> {
         let packed = BufReader::with_capacity(32 << 10, packed);
         Self { packed, decoder: Some(decoder), checksum: Crc::new(), wanted_checksum }
     }
-}
-
-impl<R> Inflate<R> {
     fn release_decoder(&mut self) {
         SPARE_DECODERS.with_borrow_mut(|spare| spare.extend(self.decoder.take()));
     }
@@ -63,7 +60,7 @@ impl<R: Read> Read for Inflate<R> {
     }
 }
 
-impl<R> Drop for Inflate<R> {
+impl<R: Read> Drop for Inflate<R> {
     fn drop(&mut self) {
         self.release_decoder();
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use super::member::{Content, Member, Visit};
+use super::{Content, Visit};
 use crate::input::fault::{Fault, Origin};
 use crate::model::ProblemCode;
 use crate::text::words::byte_size;
@@ -40,7 +40,7 @@ pub fn read(packed: &mut dyn Read, visit: Visit) -> Result<(), Fault> {
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
             let origin = if kind.is_gnu_sparse() { Origin::SparseTar } else { Origin::Tar };
             let content = Content::File { reader: &mut entry, origin, is_cut: &|| position.is_at_end.get() };
-            visit(Member { name: &name, content })?;
+            visit(&name, content)?;
         }
     }
     let has_end_mark = position.offset.get() > position.end_of_data.get();

@@ -6,7 +6,7 @@ use std::io::{BufReader, Cursor, Read, Seek};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::inflate::Inflate;
-use super::member::{Content, Member, Visit};
+use super::{Content, Visit};
 use crate::input::actions_logs::WholeJobs;
 use crate::input::fault::{Fault, Origin};
 use crate::input::usage::Usage;
@@ -50,26 +50,26 @@ fn read_indexed(mut archive: ZipArchive<impl Read + Seek>, visit: Visit) -> Resu
         .map(|index| archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned())
         .collect();
     let whole_jobs = WholeJobs::among(names.iter().map(String::as_str));
-    for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !whole_jobs.repeat(name)) {
+    for (index, name) in names.into_iter().enumerate().filter(|(_, name)| !whole_jobs.already_hold(name)) {
         if let Ok(raw) = archive.by_index_raw(index)
             && raw.compression() == CompressionMethod::Deflated
             && raw.is_file()
             && !raw.encrypted()
         {
             let checksum = raw.crc32();
-            visit(Member { name: &name, content: file(&mut Inflate::new(raw, checksum)) })?;
+            visit(&name, file(&mut Inflate::new(raw, checksum)))?;
             continue;
         }
         let mut member = archive.by_index(index);
         let content = match &mut member {
             Ok(member) if member.is_dir() || member.is_symlink() => Content::Nothing,
             Ok(member) => file(member),
-            Err(error) => Content::Unreadable(Fault::new(
-                ProblemCode::Unsupported,
-                format!("{error}; unpack the archive first"),
-            )),
+            Err(error) => {
+                let message = format!("{error}; unpack the archive first");
+                Content::Unreadable(Fault::new(ProblemCode::Unsupported, message))
+            }
         };
-        visit(Member { name: &name, content })?;
+        visit(&name, content)?;
     }
     Ok(())
 }
@@ -92,7 +92,7 @@ fn read_in_order(mut packed: &mut dyn Read, visit: Visit) -> Result<(), Fault> {
     while let Some(mut member) = zip::read::read_zipfile_from_stream(&mut packed).map_err(stuck)? {
         let name = member.name().unwrap_or_default().into_owned();
         let content = if member.is_dir() { Content::Nothing } else { Content::StreamedFile(&mut member) };
-        visit(Member { name: &name, content })?;
+        visit(&name, content)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 
 use memchr::{memchr, memchr_iter, memchr3};
 
-use super::split::Split;
+use super::Split;
 
 /// The depth of a list's items: `{"items": [{`.
 const ITEM_DEPTH: usize = 3;
@@ -105,8 +105,10 @@ impl Splitter {
         (self.depth, self.start) = (0, None);
     }
 
+    /// Whether the innermost open bracket may be that of a piece. In `{"items": [{"spec": {}}]}` that is the
+    /// item's, and in a document without `items` it is the outermost.
     fn at_piece_level(&self) -> bool {
-        self.depth == if self.is_list { ITEM_DEPTH } else { 1 } && self.is_list == self.in_items
+        if self.is_list { self.in_items && self.depth == ITEM_DEPTH } else { self.depth == 1 }
     }
 
     fn open(&mut self, bracket: u8) {

@@ -7,14 +7,12 @@
 mod json;
 mod pieces;
 mod placement;
-mod split;
 mod yaml;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use pieces::PieceReader;
-use split::{Split, has};
 
 use super::blocks::Block;
 use super::fault::Fault;
@@ -22,6 +20,29 @@ use super::source::Source;
 use super::workers::Worker;
 use crate::log::line;
 use crate::model::ProblemCode;
+
+/// What a splitter comes across.
+pub enum Split<'a> {
+    /// A document, or an item of a list.
+    Piece {
+        text: &'a [u8],
+        line: u64,
+        kind: Option<&'a str>,
+        in_list: bool,
+    },
+    /// The kind of a list, as soon as it is known, or `None` at the list's end.
+    ListKind(Option<&'a str>),
+    TooLarge {
+        line: u64,
+    },
+    Malformed {
+        line: u64,
+    },
+}
+
+fn has(text: &[u8], word: &str) -> bool {
+    memchr::memmem::find(text, word.as_bytes()).is_some()
+}
 
 enum Splitter {
     Json(json::Splitter),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::placement::Placement;
-use super::split::{Split, has};
+use super::{Split, has};
 use crate::input::facts;
 use crate::input::fault::Fault;
 use crate::input::inventory::Lost;
@@ -23,6 +23,7 @@ const VALUE_BYTES: usize = 256;
 /// A watch wraps each object: `{"type": "ADDED", "object": {...}}`.
 const WATCH_TYPES: [&str; 3] = ["ADDED", "MODIFIED", "DELETED"];
 
+#[derive(Default)]
 pub struct PieceReader {
     source: Arc<Source>,
     is_json: bool,
@@ -45,16 +46,7 @@ struct ParseError {
 
 impl PieceReader {
     pub fn new(source: &Arc<Source>, is_json: bool, reports_trouble: bool, max_held: usize) -> Self {
-        Self {
-            source: source.clone(),
-            is_json,
-            reports_trouble,
-            max_held,
-            item_kind: None,
-            waiting: Vec::new(),
-            waiting_bytes: 0,
-            objects_read: 0,
-        }
+        Self { source: source.clone(), is_json, reports_trouble, max_held, ..Self::default() }
     }
 
     pub fn largest_piece(&self) -> usize {
@@ -159,10 +151,8 @@ impl PieceReader {
             };
         }
         if memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).count() > self.max_held / VALUE_BYTES {
-            return Err(ParseError {
-                lines_in: 0,
-                message: "it has too many values; raise --max-parsed".into(),
-            });
+            let message = "it has too many values; raise --max-parsed".into();
+            return Err(ParseError { lines_in: 0, message });
         }
         serde_json::from_str(text).map_err(|error| {
             // Skipping a value has no limit on its depth, so only depth can make the difference.

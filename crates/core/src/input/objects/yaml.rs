@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 
-use super::split::Split;
+use super::Split;
 
 #[derive(Default)]
 pub struct Splitter {

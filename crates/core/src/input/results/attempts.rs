@@ -76,7 +76,7 @@ pub struct Results {
     kept: Vec<(Case, String)>,
     shared_output: Vec<(u64, String)>,
     held_bytes: usize,
-    max_held: usize,
+    pub max_held: usize,
     lost_output: bool,
     lost_attempts: bool,
     /// The failures that the totals of a file with no cases count.
@@ -96,10 +96,6 @@ pub struct Finished {
 impl Results {
     pub fn new(max_held: usize) -> Self {
         Self { max_held, ..Self::default() }
-    }
-
-    pub fn max_held(&self) -> usize {
-        self.max_held
     }
 
     /// How much more text may be kept. The last quarter of the memory is for names alone.

@@ -56,16 +56,8 @@ impl From<Case> for Test {
         let Case { name, class, outcome, line, is_wrapper, mut failure, output, later_errors, .. } = case;
         end_line(&mut failure);
         let failure_length = failure.len();
-        Self {
-            name,
-            class,
-            outcome,
-            line,
-            is_wrapper,
-            output: failure + &output,
-            later_errors,
-            failure_length,
-        }
+        let output = failure + &output;
+        Self { name, class, outcome, line, is_wrapper, output, later_errors, failure_length }
     }
 }
 

@@ -117,8 +117,7 @@ pub fn is_wrapper_file(head: &[u8], source: &Source) -> bool {
         || memchr::memmem::find(&head[..head.len().min(128)], OWN_REPORT).is_some()
 }
 
-// Formats that are read line by line, and that other programs' output may interrupt.
-
+/// A format that is read line by line, and that other programs' output may interrupt.
 pub trait LineFormat {
     /// Returns whether the line is part of the results. Any other line is a line of the job's log.
     fn read_line(&mut self, number: u64, text: &str, results: &mut Results) -> bool;

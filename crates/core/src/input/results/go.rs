@@ -8,12 +8,9 @@ use serde::Deserialize;
 use super::attempts::Results;
 use super::case::Outcome;
 use super::format::LineFormat;
-use super::go_package::Package;
+use super::go_package::{OVERHEAD_BYTES, Package};
 use crate::input::fault::Fault;
 use crate::model::ProblemCode;
-
-/// About what it costs to follow one more package or test.
-const EVENT_BYTES: usize = 200;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -68,8 +65,8 @@ pub struct GoTest {
 
 impl LineFormat for GoTest {
     fn read_line(&mut self, number: u64, text: &str, results: &mut Results) -> bool {
-        self.added_bytes += EVENT_BYTES + text.len();
-        if self.added_bytes > results.max_held() / 4 {
+        self.added_bytes += OVERHEAD_BYTES + text.len();
+        if self.added_bytes > results.max_held / 4 {
             self.make_room(number, results);
         }
         if self.is_full {
@@ -169,7 +166,7 @@ impl GoTest {
     /// Output is held until its test ends. When there is too much of it, the oldest goes.
     fn make_room(&mut self, line: u64, results: &Results) {
         self.added_bytes = 0;
-        let limit = results.max_held() / 2;
+        let limit = results.max_held / 2;
         if self.held_bytes() > limit {
             self.running.values_mut().for_each(Package::drop_older_output);
         }
@@ -184,7 +181,7 @@ impl GoTest {
 
     fn held_bytes(&self) -> usize {
         let builds: usize =
-            self.builds.iter().map(|(path, text)| EVENT_BYTES + path.len() + text.len()).sum();
+            self.builds.iter().map(|(path, text)| OVERHEAD_BYTES + path.len() + text.len()).sum();
         builds + self.running.values().map(Package::held_bytes).sum::<usize>()
     }
 }

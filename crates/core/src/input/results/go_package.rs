@@ -10,7 +10,7 @@ use crate::input::fault::Fault;
 use crate::model::ProblemCode;
 
 /// About what it costs to follow a package or a test, besides its text.
-const OVERHEAD_BYTES: usize = 200;
+pub const OVERHEAD_BYTES: usize = 200;
 /// Shorter output is never cut to make room.
 const SHORT_OUTPUT: usize = 4096;
 
@@ -58,8 +58,8 @@ impl Package {
     }
 
     pub fn run(&mut self, test: &str, line: u64) {
-        self.running.entry(test.to_owned()).or_insert(Running { line, ..Running::default() }).is_paused =
-            false;
+        let test = self.running.entry(test.to_owned()).or_insert(Running { line, ..Running::default() });
+        test.is_paused = false;
     }
 
     pub fn pause(&mut self, test: &str) {
@@ -176,8 +176,6 @@ impl Package {
         OVERHEAD_BYTES + self.name.len() + self.output.text.len() + tests.sum::<usize>()
     }
 }
-
-// Finds the Go tests that failed only because a subtest did.
 
 /// Go prints `t.Log` and `t.Error` alike, so only its words tell that a parent failed on its own too.
 const WORDS_OF_FAILURE: [&str; 14] = [

@@ -40,7 +40,7 @@ pub fn read(
     read_item: ReadItem,
     results: &mut Results,
 ) -> Result<(), Fault> {
-    let meter = Meter::new(results.max_held() / 2);
+    let meter = Meter::new(results.max_held / 2);
     let mut items = Items { meter: &meter, read_item, results, first_fault: None };
     let mut parser = serde_json::Deserializer::from_reader(meter.watch(input));
     while parser.end().is_err() {

@@ -62,6 +62,9 @@ impl Totals {
     }
 
     /// The failed attempts of each flaky test. They are attempts only if the totals leave out just those failures.
+    ///
+    /// A suite lists `pay` as failed and then as passed, and `ship` as failed. With `failures="1"`, `pay` was
+    /// retried. With `failures="2"`, two tests are named `pay`.
     pub fn take_retried(&mut self) -> Vec<Vec<usize>> {
         let passed = std::mem::take(&mut self.namesakes).into_values().filter(|own| own.has_last_passed);
         let retried: Vec<Vec<usize>> = passed.map(|own| own.failed).collect();

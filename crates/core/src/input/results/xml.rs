@@ -75,7 +75,7 @@ struct Walk<'a, F> {
 
 impl<F: XmlFormat> Walk<'_, F> {
     fn run(&mut self, input: &mut dyn BufRead) -> Result<(), Fault> {
-        let meter = Meter::new(self.results.max_held() / 2);
+        let meter = Meter::new(self.results.max_held / 2);
         let mut reader = quick_xml::Reader::from_reader(meter.watch(input));
         let config = reader.config_mut();
         config.allow_dangling_amp = true;
