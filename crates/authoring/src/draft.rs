@@ -18,7 +18,14 @@ const TITLE_CHARACTERS: usize = 90;
 
 /// Escapes only what is special, so that the message stays readable.
 pub(super) fn escaped(text: &str) -> String {
-    text.chars().flat_map(|c| ["\\.+*?()|[]{}^$".contains(c).then_some('\\'), Some(c)]).flatten().collect()
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if "\\.+*?()|[]{}^$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }
 
 /// The line with all that varies left open.
@@ -35,7 +42,10 @@ pub fn pattern(line: &str) -> Result<Pattern, Error> {
     for piece in first.zip(last).map_or(&[][..], |(first, last)| &pieces[first..=last]) {
         match piece {
             _ if room == 0 => break,
-            Piece::Variable(variable) => (regex, plain) = (regex + variable, None),
+            Piece::Variable(variable) => {
+                regex += variable;
+                plain = None;
+            }
             Piece::Fixed(text) => {
                 let kept: String = text.chars().take(room).collect();
                 room -= kept.chars().count();

@@ -95,14 +95,8 @@ pub fn explain(
             _ => None,
         };
         let evidence = sample(position, &decision, first_hits);
-        clauses.push(ClauseResult {
-            clause: position,
-            description: describe(clause),
-            result,
-            hits,
-            evidence,
-            nearest,
-        });
+        let description = describe(clause);
+        clauses.push(ClauseResult { clause: position, description, result, hits, evidence, nearest });
     }
     let (status, reason) = status_and_reason(signature, &decision.verdict, &scan);
     let problems = scan.inventory.gaps.iter().map(|gap| gap.problem.clone()).collect();

@@ -109,7 +109,9 @@ fn check_syntax(pattern: &Pattern, span: &Range<usize>, remarks: &mut Remarks) {
             let message = "`text` is matched as written, and this looks like a regex";
             remarks.warn(Code::RegexInText, span, message, "use `regex:`");
         }
-    } else if let Some(piece) = find(&pattern.source) {
+    } else if let Ok(tree) = ast::parse::Parser::new().parse(&pattern.source)
+        && let Some(piece) = unescaped(&tree, &pattern.source)
+    {
         let message = format!("`{piece}` looks like part of a message, and here it is regex syntax");
         let help = format!("write `{}`, or use `text:`", regex_syntax::escape(piece));
         remarks.warn(Code::Unescaped, span, &message, &help);
@@ -151,14 +153,9 @@ fn check_secrets(signature: &Signature, remarks: &mut Remarks) {
     }
 }
 
-// Finds regex syntax that was probably meant as part of a message.
-
-/// A plain group such as `(shard a)`, or a class such as `[error]`.
-pub fn find(regex: &str) -> Option<&str> {
-    find_in(&ast::parse::Parser::new().parse(regex).ok()?, regex)
-}
-
-fn find_in<'a>(tree: &Ast, regex: &'a str) -> Option<&'a str> {
+/// Finds regex syntax that was probably meant as part of a message: a plain group such as `(shard a)`, or a class
+/// such as `[error]`.
+fn unescaped<'a>(tree: &Ast, regex: &'a str) -> Option<&'a str> {
     let written = &regex[tree.span().start.offset..tree.span().end.offset];
     match tree {
         Ast::Group(group)
@@ -167,9 +164,9 @@ fn find_in<'a>(tree: &Ast, regex: &'a str) -> Option<&'a str> {
             Some(written)
         }
         Ast::ClassBracketed(class) if !class.negated && is_word(class, written) => Some(written),
-        Ast::Group(group) => find_in(&group.ast, regex),
-        Ast::Concat(concat) => concat.asts.iter().find_map(|part| find_in(part, regex)),
-        Ast::Alternation(alternation) => alternation.asts.iter().find_map(|part| find_in(part, regex)),
+        Ast::Group(group) => unescaped(&group.ast, regex),
+        Ast::Concat(concat) => concat.asts.iter().find_map(|part| unescaped(part, regex)),
+        Ast::Alternation(alternation) => alternation.asts.iter().find_map(|part| unescaped(part, regex)),
         _ => None,
     }
 }

@@ -97,7 +97,7 @@ fn outside_files(branch: &Branch) -> String {
 }
 
 fn difference(pattern: &Pattern, text: &str) -> String {
-    if pattern.ignoring_case().is_some_and(|pattern| pattern.is_match(text)) {
+    if Pattern::new(&pattern.source, pattern.syntax, true).is_ok_and(|pattern| pattern.is_match(text)) {
         return "it differs only in case; see `ignore_case`".to_owned();
     }
     let missing = pattern.required.iter().map(|factors| missing_factors(factors, text)).min_by_key(Vec::len);

@@ -47,21 +47,15 @@ impl Subject {
     }
 
     pub fn of_failure(failure: &Failure, report: &Report) -> Self {
-        let others = failure
-            .excerpt
-            .text
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && *line != failure.text);
+        let lines = failure.excerpt.text.lines().map(str::trim);
+        let others = lines.filter(|line| !line.is_empty() && *line != failure.text);
         let name = failure.test.as_ref().filter(|_| failure::says_nothing(&failure::essence(&failure.text)));
         let test = match (name, report.result_of(failure)) {
             (Some(_), Some(result)) => Some(TestMark::Name(result.name.clone())),
             (Some(name), None) => {
                 let own_name = name.rsplit("::").next().unwrap_or(name);
-                others
-                    .clone()
-                    .find(|line| line.contains(own_name))
-                    .map(|line| TestMark::Heading(line.to_owned()))
+                let heading = others.clone().find(|line| line.contains(own_name));
+                heading.map(|line| TestMark::Heading(line.to_owned()))
             }
             (None, _) => None,
         };
@@ -130,10 +124,8 @@ impl Sink for LineFinder<'_> {
         if let Some((line, text)) = nearest_first.next().filter(|(number, _)| *number == self.line) {
             let neighbour = nearest_first.next().map(|(_, text)| text.into_owned());
             let text = bugsig_core::log::carrier::strip(&text);
-            self.found.push((
-                source.clone(),
-                Subject { file: source.path.to_string(), line, neighbour, ..Subject::of_line(text) },
-            ));
+            let file = source.path.to_string();
+            self.found.push((source.clone(), Subject { file, line, neighbour, ..Subject::of_line(text) }));
         }
     }
 }

@@ -15,7 +15,7 @@ const MOST_FRAMES: usize = 3;
 /// What the occurrences of a failure have in common.
 pub struct Lesson {
     message: Pattern,
-    /// The newest occurrence, as each draft sees it: the broadest first.
+    /// The newest occurrence, as each draft sees it: the broadest first. Never empty.
     subjects: Vec<Subject>,
 }
 
@@ -60,9 +60,7 @@ impl Lesson {
         }
         // Another failure's line may start with this one's.
         if let Ok(to_the_end) = Pattern::regex(&format!(r"(?:{})\s*$", self.regex()), false) {
-            drafts.extend(
-                self.subjects.iter().take(1).flat_map(|subject| draft.matching(subject, &to_the_end)),
-            );
+            drafts.extend(draft.matching(&self.subjects[0], &to_the_end));
         }
         drafts
     }

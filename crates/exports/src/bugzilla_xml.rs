@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::bugzilla;
 use super::context::{Context, Hints, Refusal, Sink};
+use super::fields::filled;
 use super::lines::Lines;
 
 /// Elements of a bug, and their keys in the REST API.
@@ -70,7 +71,9 @@ impl Export {
     fn open_element(&mut self, element: &BytesStart, given: &Hints) -> Result<(), Refusal> {
         let name = element.local_name().as_ref().to_owned();
         match (self.open.len(), name.as_str()) {
-            (0, "bugzilla") => self.hints.url = given.url.clone().or_else(|| site(element)),
+            (0, "bugzilla") => {
+                self.hints.url = given.url.clone().or_else(|| filled(&attribute(element, "urlbase")?))
+            }
             (0, other) => return Err(not_an_export(other)),
             (DEEPEST.., _) => return Err(format!("the XML nests too deeply; {REMEDY}")),
             (1, "bug") => self.bug = json!({"comments": [], "error": attribute(element, "error")}),
@@ -99,10 +102,6 @@ impl Export {
         }
         Ok(())
     }
-}
-
-fn site(root: &BytesStart) -> Option<String> {
-    super::fields::filled(&attribute(root, "urlbase")?)
 }
 
 fn not_an_export(root: &str) -> Refusal {

@@ -1,6 +1,6 @@
 //! Plain text from Jira's wiki markup and from its document trees (ADF).
 
-use ::regex::{Captures, Regex};
+use ::regex::Captures;
 use bugsig_core::text::regex;
 use serde_json::Value;
 
@@ -19,20 +19,17 @@ const BLOCKS: [&str; 9] = [
 ];
 
 /// A block whose content is kept as it is, a link, or markup that holds no text.
-fn markup() -> &'static Regex {
-    const PATTERNS: [&str; 9] = [
-        r"\{code(?::[^}\n]*)?\}\n?(?<code>(?s:.*?))\{code\}",
-        r"\{noformat(?::[^}\n]*)?\}\n?(?<raw>(?s:.*?))\{noformat\}",
-        r"\{\{(?<fixed>[^\n]*?)\}\}",
-        r"\[(?<label>[^\[\]|\n]*)\|(?<link>https?://[^\]|\s]+)(?:\|[a-z-]+)?\]",
-        r"\\(?<escaped>[\[\]{}*_|!-])",
-        r"\{(?:color|panel|quote|html|anchor)(?::[^}\n]*)?\}",
-        r"(?m:^(?:h[1-6]|bq)\. )",
-        r"![^\s!|]+\.(?:png|jpe?g|gif)(?:\|[^!\n]*)?!",
-        r"\[~[^\]\n]+\]",
-    ];
-    regex!(&PATTERNS.join("|"))
-}
+const MARKUP: [&str; 9] = [
+    r"\{code(?::[^}\n]*)?\}\n?(?<code>(?s:.*?))\{code\}",
+    r"\{noformat(?::[^}\n]*)?\}\n?(?<raw>(?s:.*?))\{noformat\}",
+    r"\{\{(?<fixed>[^\n]*?)\}\}",
+    r"\[(?<label>[^\[\]|\n]*)\|(?<link>https?://[^\]|\s]+)(?:\|[a-z-]+)?\]",
+    r"\\(?<escaped>[\[\]{}*_|!-])",
+    r"\{(?:color|panel|quote|html|anchor)(?::[^}\n]*)?\}",
+    r"(?m:^(?:h[1-6]|bq)\. )",
+    r"![^\s!|]+\.(?:png|jpe?g|gif)(?:\|[^!\n]*)?!",
+    r"\[~[^\]\n]+\]",
+];
 
 pub fn plain(value: &Value) -> String {
     if !value.is_object() {
@@ -44,7 +41,7 @@ pub fn plain(value: &Value) -> String {
 }
 
 pub fn from_wiki(wiki: &str) -> String {
-    markup().replace_all(wiki, text_inside).into_owned()
+    regex!(&MARKUP.join("|")).replace_all(wiki, text_inside).into_owned()
 }
 
 fn text_inside(markup: &Captures) -> String {

@@ -51,17 +51,9 @@ impl<'a> Lines<'a> {
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let start = String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n");
         let text = Box::new(io::Cursor::new(head).chain(text));
-        Ok((
-            Self {
-                text,
-                place,
-                max_record: hints.max_record,
-                piece: Vec::new(),
-                consumed: 0,
-                unfinished: Vec::new(),
-            },
-            start,
-        ))
+        let max_record = hints.max_record;
+        let lines = Self { text, place, max_record, piece: Vec::new(), consumed: 0, unfinished: Vec::new() };
+        Ok((lines, start))
     }
 
     fn check_encoding(&mut self) -> io::Result<()> {

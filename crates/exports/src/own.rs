@@ -19,14 +19,10 @@ pub(super) fn record(mut json: Value, context: &mut Context) -> Result<Record, R
             return Err(format!("a bug has no `{key}`; each needs an `id` and a `title`"));
         }
     }
-    note_other_keys(&json, context);
-    Ok(Record { bug, ..Record::default() })
-}
-
-fn note_other_keys(rest: &Value, context: &mut Context) {
-    for (key, _) in rest.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+    for (key, _) in json.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
         context.note(format!("the key `{key}` was ignored; `bugsig bugs export` shows the keys of a bug"));
     }
+    Ok(Record { bug, ..Record::default() })
 }
 
 /// Takes the bug's own keys out of `json`.

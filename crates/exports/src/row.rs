@@ -92,10 +92,9 @@ impl Row<'_> {
         let is_restricted = self.first(Column::Security).is_some();
         let duplicated_by = self.ids(Column::DuplicatedBy).collect();
         let has_links = !self.layout.columns.positions(Column::DuplicateOf).is_empty();
-        self.identified(
-            Record { bug, is_partial: true, has_links, is_restricted, duplicated_by, jira_site: None },
-            context,
-        )
+        let record =
+            Record { bug, is_partial: true, has_links, is_restricted, duplicated_by, jira_site: None };
+        self.identified(record, context)
     }
 
     /// Gives the bug the id and the link that a sync would.

@@ -70,8 +70,6 @@ impl Table<'_> {
     }
 }
 
-// Finds a stray quote in CSV. The parser would silently take the rows after it for part of one cell.
-
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     CellStart,
@@ -80,7 +78,8 @@ enum State {
     AfterQuote,
 }
 
-pub struct QuoteCheck<'a, R> {
+/// Finds a stray quote in CSV. The parser would silently take the rows after it for part of one cell.
+struct QuoteCheck<'a, R> {
     inner: R,
     separator: u8,
     place: &'a Position,
@@ -91,7 +90,7 @@ pub struct QuoteCheck<'a, R> {
 }
 
 impl<'a, R: Read> QuoteCheck<'a, R> {
-    pub fn new(inner: R, separator: u8, place: &'a Position) -> Self {
+    fn new(inner: R, separator: u8, place: &'a Position) -> Self {
         Self { inner, separator, place, state: State::CellStart, line: place.line.get() + 1, opened: 0 }
     }
 

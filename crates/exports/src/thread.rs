@@ -145,18 +145,18 @@ fn first_sentence(text: &str) -> Option<String> {
         .map(|line| shortened(line, TITLE_CHARACTERS).into_owned())
 }
 
-// A page without its status shows only in people's words that a duplicate mark was taken back.
-
 /// Whether a sentence says that the bug was reopened or is no duplicate. "Reopening, as the fix did not help"
 /// does. "Feel free to reopen" and "I will reopen if it comes back" only offer it.
-pub(super) fn withdraws_mark(later_text: &str) -> bool {
+///
+/// A page without its status shows only in such words that a duplicate mark was taken back.
+fn withdraws_mark(later_text: &str) -> bool {
     let states_it = regex!(
         r"(?ix) \b re-?open(?:ed|ing) \b
         | \b (?:I|we) (?:'m|'ll|'re|\s+(?:am|are|will))? (?:\s+(?:going|have|had)\s+to)? \s+ re-?open \b
         | (?:\bnot|n't) \s+ (?:really\s+|actually\s+)? an? \s+ dup
         | \b un-?dup(?:ed|ing|licated|licating) \b"
     );
-    let takes_it_back = regex!(
+    let only_offers_it = regex!(
         r"(?ix) \b (?:if|unless|whether|in\s+case|feel\s+free|consider|before|instead\s+of|rather\s+than) \b
         | (?:\bnot|n't|\bno\s+\w+\s+(?:in|for)|\bwithout|\b(?:can|could|may|might|should)) \s+ (?:be\s+)? re-?open
         | \? $"
@@ -165,7 +165,7 @@ pub(super) fn withdraws_mark(later_text: &str) -> bool {
     let text = own_lines.collect::<Vec<_>>().join("\n").replace('’', "'");
     // A sentence may be wrapped over several lines, but not over paragraphs.
     let mut sentences = text.split("\n\n").flat_map(|paragraph| paragraph.split_inclusive(['.', '!', '?']));
-    sentences.any(|sentence| states_it.is_match(sentence) && !takes_it_back.is_match(sentence))
+    sentences.any(|sentence| states_it.is_match(sentence) && !only_offers_it.is_match(sentence))
 }
 
 #[cfg(test)]

@@ -6,46 +6,43 @@ use std::ops::Range;
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::{self, Hir, HirKind};
 
+const SYNTAX_HELP: &str = "escape special characters with `\\`, or use `text:` for a plain message";
+
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct PatternError {
-    pub kind: PatternErrorKind,
     pub message: String,
+    /// What the author of a signature can do about it.
+    pub help: &'static str,
     /// The bytes of the pattern that are at fault.
     pub span: Range<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PatternErrorKind {
-    LookAround,
-    TooLarge,
-    Syntax,
 }
 
 impl PatternError {
     pub fn too_large(source: &str) -> Self {
         let message = "the pattern is too large to compile".into();
-        Self { kind: PatternErrorKind::TooLarge, message, span: 0..source.len() }
+        let help = "shorten it, or use `+` in place of large repeat counts";
+        Self { message, help, span: 0..source.len() }
     }
 
-    fn at(span: &ast::Span, kind: PatternErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), span: span.start.offset..span.end.offset }
+    fn at(span: &ast::Span, message: impl Display, help: &'static str) -> Self {
+        Self { message: message.to_string(), help, span: span.start.offset..span.end.offset }
     }
 }
 
 pub fn parse(regex: &str, ignore_case: bool) -> Result<Hir, PatternError> {
     let mut tree = ast::parse::ParserBuilder::new().nest_limit(64).build().parse(regex).map_err(|fault| {
-        let kind = match fault.kind() {
-            ast::ErrorKind::UnsupportedLookAround => PatternErrorKind::LookAround,
-            _ => PatternErrorKind::Syntax,
+        let help = match fault.kind() {
+            ast::ErrorKind::UnsupportedLookAround => "use a `not` clause or a `where` condition instead",
+            _ => SYNTAX_HELP,
         };
-        PatternError::at(fault.span(), kind, fault.kind())
+        PatternError::at(fault.span(), fault.kind(), help)
     })?;
     make_shorthands_ascii(&mut tree);
     let mut translator = hir::translate::TranslatorBuilder::new().case_insensitive(ignore_case).build();
     translator
         .translate(regex, &tree)
-        .map_err(|fault| PatternError::at(fault.span(), PatternErrorKind::Syntax, fault.kind()))
+        .map_err(|fault| PatternError::at(fault.span(), fault.kind(), SYNTAX_HELP))
 }
 
 /// Roughly how many automaton states `hir` needs. Also collects the names of its groups.

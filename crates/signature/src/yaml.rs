@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 const DEEPEST: usize = 128;
 /// How much aliases may add to a document, in bytes of text.
@@ -97,13 +97,8 @@ impl<'a> Builder<'a> {
     fn node(&mut self, depth: usize) -> Result<Option<Node<'a>>, YamlError> {
         let (event, place) = loop {
             match self.parser.next_event() {
-                Some(Ok((
-                    Event::SequenceEnd { .. } | Event::MappingEnd { .. } | Event::StreamEnd { .. },
-                    _,
-                )))
-                | None => {
-                    return Ok(None);
-                }
+                None | Some(Ok((Event::StreamEnd { .. }, _))) => return Ok(None),
+                Some(Ok((Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _))) => return Ok(None),
                 Some(Ok(pair)) if pair.0.is_node() => break pair,
                 Some(Ok(_)) => {}
                 Some(Err(fault)) => {
@@ -129,10 +124,8 @@ impl<'a> Builder<'a> {
         let content = match event {
             Event::Scalar { value, style, tag, .. } => {
                 self.weight += value.len();
-                Content::Scalar {
-                    text: value,
-                    quoted: !matches!(style, ScalarStyle::Plain { .. }) || tag.is_some(),
-                }
+                let quoted = !matches!(style, ScalarStyle::Plain { .. }) || tag.is_some();
+                Content::Scalar { text: value, quoted }
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span.start)?,
             Event::SequenceStart { .. } => {
@@ -240,10 +233,7 @@ impl<'a> Node<'a> {
             Content::Scalar { text, .. } => text.as_ref().into(),
             Content::List(items) => items.iter().map(Node::to_json).collect(),
             Content::Map(entries) => {
-                let entry = |(key, value): &(Node, Node)| {
-                    (key.text().unwrap_or_default().to_owned(), value.to_json())
-                };
-                Value::Object(entries.iter().map(entry).collect::<Map<_, _>>())
+                entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), value.to_json())).collect()
             }
         }
     }

@@ -116,7 +116,7 @@ impl Chain {
     }
 
     /// Matches a line that holds the texts from `first` to `last`, at the right distance from the text before them.
-    fn branch(&self, first: usize, last: usize, part: &str, reach: u32) -> Value {
+    fn branch(&self, first: usize, last: usize, reach: u32) -> Value {
         let gap = &self.gaps[first];
         let mut regex = String::from(if gap.starts_line && (first > 0 || gap.fewest > 0) { "^" } else { "" });
         regex += &self.texts[first];
@@ -129,10 +129,10 @@ impl Chain {
         }
         let mut branch = json!({"regex": regex});
         if first > 0 {
-            branch["after"] = format!("{part}{first}").into();
+            branch["after"] = format!("part{first}").into();
             branch["within"] = format!("{} lines", gap.most.min(reach)).into();
             if gap.fewest > 1 {
-                branch["where"] = format!("self.line - {part}{first}.line >= {}", gap.fewest).into();
+                branch["where"] = format!("self.line - part{first}.line >= {}", gap.fewest).into();
             }
         }
         branch
@@ -142,7 +142,7 @@ impl Chain {
 /// A clause for each text, named `part` and its number. A gap of no stated length crosses at most `reach` lines.
 ///
 /// A gap may also cross no line. So for `a(?s).*b`, the clause for `b` is either `a.*b`, or `b` on a later line.
-pub fn chain(pieces: &[Piece], part: &str, reach: u32) -> Result<Clauses, String> {
+pub fn chain(pieces: &[Piece], reach: u32) -> Result<Clauses, String> {
     let chain = Chain::new(pieces);
     if chain.texts.is_empty() {
         return Err("it matches any log".into());
@@ -153,9 +153,9 @@ pub fn chain(pieces: &[Piece], part: &str, reach: u32) -> Result<Clauses, String
     let mut clauses = Vec::new();
     for last in 0..chain.texts.len() {
         let earliest = (1..=last).rfind(|&at| chain.gaps[at].fewest > 0).unwrap_or(0);
-        let mut clause = any((earliest..=last).map(|first| chain.branch(first, last, part, reach)).collect());
+        let mut clause = any((earliest..=last).map(|first| chain.branch(first, last, reach)).collect());
         if last + 1 < chain.texts.len() {
-            clause["name"] = format!("{part}{}", last + 1).into();
+            clause["name"] = format!("part{}", last + 1).into();
         }
         clauses.push(clause);
     }

@@ -10,7 +10,7 @@ use super::files::{self, go_yaml, invalid};
 use super::rule::{Rule, items, text, texts};
 use super::spanning::{self, Search};
 
-const SEARCH: Search = Search { part: "part", flags: "(?i)", reach: 1_000_000 };
+const SEARCH: Search = Search { flags: "(?i)", reach: 1_000_000 };
 
 pub fn read(path: &Path) -> Result<Vec<Rule>, Error> {
     let documents = go_yaml(&files::read(path)?).map_err(|fault| invalid(path, fault))?;

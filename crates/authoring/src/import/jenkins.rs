@@ -15,7 +15,7 @@ use super::rule::{Clauses, Rule};
 use super::spanning::{self, Search, on_one_line};
 
 /// The plugin looks 10,000 characters ahead, which is about this many lines.
-const MULTILINE: Search = Search { part: "part", flags: "(?ms)", reach: 200 };
+const MULTILINE: Search = Search { flags: "(?ms)", reach: 200 };
 const DEEPEST: usize = 64;
 
 #[derive(Default)]
@@ -116,6 +116,8 @@ fn ways(indication: &str, pattern: &str, rule: &mut Rule) -> Result<Vec<Clauses>
 }
 
 /// A regex that is found in the lines that `regex` matches from end to end.
+///
+/// `.*disk full.*` becomes `disk full`, `ERROR.*` becomes `^ERROR`, and `a|b` becomes `^(?:a|b)$`.
 fn whole_line(regex: &str) -> String {
     let tree = Parser::new().parse(regex);
     let Ok(Ast::Concat(concat)) = &tree else { return format!("^(?:{regex})$") };

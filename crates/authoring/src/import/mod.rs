@@ -60,7 +60,7 @@ pub struct Remark {
 
 impl Remark {
     fn about(rule: &Rule, reason: String) -> Self {
-        Self { file: shown(&rule.file), rule: Some(rule.name.clone()), reason }
+        Self { file: rule.file.display().to_string(), rule: Some(rule.name.clone()), reason }
     }
 }
 
@@ -92,11 +92,10 @@ pub fn import(peer: Peer, path: &Path, kind: Kind) -> Result<Imported, Error> {
         Peer::Cre => Some(cre::CAVEAT),
         _ => None,
     };
-    imported.warnings.extend(caveat.map(|reason| Remark {
-        file: shown(path),
-        rule: None,
-        reason: reason.into(),
-    }));
+    if let Some(reason) = caveat {
+        let file = path.display().to_string();
+        imported.warnings.push(Remark { file, rule: None, reason: reason.into() });
+    }
     let is_ranked = matches!(peer, Peer::Hive | Peer::Pytorch);
     let mut taken = HashSet::new();
     for (position, mut rule) in rules.into_iter().enumerate() {
@@ -140,11 +139,9 @@ fn convert(
     Ok(signatures)
 }
 
-fn shown(path: &Path) -> String {
-    path.display().to_string()
-}
-
 /// The prefix keeps an imported signature from replacing a built-in one.
+///
+/// With the prefix `cre`, `AWSQuotaHit` becomes `cre-aws-quota-hit`, and a second one `cre-aws-quota-hit-2`.
 fn unique_id(prefix: &str, name: &str, taken: &mut HashSet<String>) -> String {
     const LONGEST: usize = 80;
     let letters: Vec<char> = name.chars().take(LONGEST).collect();

@@ -41,10 +41,8 @@ pub fn read(path: &Path) -> Result<Vec<Rule>, Error> {
     let content = files::read(path)?;
     let table: toml::Table = content.parse().map_err(|fault: toml::de::Error| {
         let line = line_at(&content, fault.span().unwrap_or_default().start);
-        invalid(
-            path,
-            format!("invalid TOML at line {line}: {}; correct it, or check --from", fault.message()),
-        )
+        let message = fault.message();
+        invalid(path, format!("invalid TOML at line {line}: {message}; correct it, or check --from"))
     })?;
     let entries = table.get("rule").and_then(toml::Value::as_array).into_iter().flatten();
     Ok(entries.map(|entry| rule(path, entry)).collect())

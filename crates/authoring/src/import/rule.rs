@@ -92,13 +92,9 @@ fn prose(text: &Option<String>) -> Option<String> {
 pub fn load(yaml: &str) -> Result<Catalog, String> {
     let mut catalog = Catalog::new();
     catalog.add_yaml("imported", yaml);
-    match catalog.errors.first() {
-        Some(error) => {
-            let culprit = shortened(yaml.get(error.span.clone()).unwrap_or_default(), 60);
-            Err(format!("its signature would not load, at `{}`: {}", one_line(&culprit), error.message))
-        }
-        None => Ok(catalog),
-    }
+    let Some(error) = catalog.errors.first() else { return Ok(catalog) };
+    let culprit = shortened(yaml.get(error.span.clone()).unwrap_or_default(), 60);
+    Err(format!("its signature would not load, at `{}`: {}", one_line(&culprit), error.message))
 }
 
 pub fn any(mut branches: Vec<Value>) -> Value {

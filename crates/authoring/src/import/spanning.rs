@@ -13,9 +13,7 @@ use super::gaps::{Gap, Piece, chain};
 use super::rule::{Clauses, Rule};
 
 /// How a peer applies a regex to a log.
-pub struct Search<'a> {
-    /// What the clauses are named, before their numbers.
-    pub part: &'a str,
+pub struct Search {
     /// The flags that are on from the start.
     pub flags: &'static str,
     /// How many lines a gap of no stated length may cross.
@@ -41,14 +39,14 @@ pub fn ways(regex: &str, search: &Search, rule: &mut Rule) -> Result<Vec<Clauses
     let mut flags = String::new();
     let mut ways = Vec::new();
     for alternative in alternatives {
-        ways.push(chain(&cutter.pieces(alternative, &mut flags)?, search.part, search.reach)?);
+        ways.push(chain(&cutter.pieces(alternative, &mut flags)?, search.reach)?);
     }
     Ok(ways)
 }
 
 struct Cutter<'a> {
     regex: &'a str,
-    search: &'a Search<'a>,
+    search: &'a Search,
     rule: &'a mut Rule,
 }
 
@@ -108,13 +106,8 @@ impl Cutter<'_> {
             let shown = shortened(source, 30);
             self.rule.note(format!("`{shown}` now stands for one line break, and passes no empty line"));
         }
-        Some(vec![Piece::Gap(Gap {
-            fewest: 1,
-            most: 1,
-            ends_line: true,
-            starts_line: true,
-            ..Gap::default()
-        })])
+        let gap = Gap { fewest: 1, most: 1, ends_line: true, starts_line: true, ..Gap::default() };
+        Some(vec![Piece::Gap(gap)])
     }
 
     /// Follows line breaks into a group, or into repeated whole lines such as `(.*\n){0,3}`.
@@ -181,8 +174,6 @@ fn wildcard(hir: &Hir) -> Option<Gap> {
     are_all_breaks(&missing).then(|| Gap { most, filler: filler.into(), ..Gap::default() })
 }
 
-// What a regex has to do with line breaks.
-
 /// Refuses a regex that no single line can match.
 pub fn on_one_line(regex: String) -> Result<String, String> {
     match fits_one_line(&meaning("", &regex)?) {
@@ -191,7 +182,7 @@ pub fn on_one_line(regex: String) -> Result<String, String> {
     }
 }
 
-pub fn meaning(flags: &str, source: &str) -> Result<Hir, String> {
+fn meaning(flags: &str, source: &str) -> Result<Hir, String> {
     regex_syntax::parse(&format!("{flags}{source}")).map_err(|_| format!("`{source}` is invalid"))
 }
 
@@ -199,12 +190,12 @@ fn is_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-pub fn has(class: &ClassUnicode, c: char) -> bool {
+fn has(class: &ClassUnicode, c: char) -> bool {
     class.iter().any(|range| (range.start()..=range.end()).contains(&c))
 }
 
 /// Every character that can be part of a match.
-pub fn characters(hir: &Hir) -> ClassUnicode {
+fn characters(hir: &Hir) -> ClassUnicode {
     match hir.kind() {
         HirKind::Literal(text) => {
             ClassUnicode::new(String::from_utf8_lossy(&text.0).chars().map(|c| ClassUnicodeRange::new(c, c)))
@@ -215,7 +206,7 @@ pub fn characters(hir: &Hir) -> ClassUnicode {
     }
 }
 
-pub fn fits_one_line(hir: &Hir) -> bool {
+fn fits_one_line(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Literal(text) => !text.0.contains(&b'\n'),
         HirKind::Class(_) => !has(&characters(hir), '\n') || !are_all_breaks(&characters(hir)),
@@ -225,7 +216,7 @@ pub fn fits_one_line(hir: &Hir) -> bool {
     }
 }
 
-pub fn are_all_breaks(class: &ClassUnicode) -> bool {
+fn are_all_breaks(class: &ClassUnicode) -> bool {
     class.iter().flat_map(|range| range.start()..=range.end()).all(is_break)
 }
 
@@ -245,7 +236,7 @@ mod tests {
             logs in prop::collection::vec("[ab][ab\n]{0,9}\n", 8),
         ) {
             let mut rule = Rule { name: "x".into(), ..Rule::default() };
-            let ways = ways(&regex, &Search { part: "part", flags: "", reach: 100 }, &mut rule).unwrap();
+            let ways = ways(&regex, &Search { flags: "", reach: 100 }, &mut rule).unwrap();
             let yaml = rule.yaml("x", Kind::Symptom, None, &ways[0]);
             let triage = Triage::new(super::super::rule::load(&yaml).unwrap());
             let whole = regex::Regex::new(&regex).unwrap();

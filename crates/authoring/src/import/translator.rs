@@ -1,5 +1,6 @@
 //! Reads a regex of Go or Java from left to right, and writes each piece in Rust's syntax.
 
+use bugsig_core::model::bug_id::is_number;
 use bugsig_core::signature::Pattern;
 
 const POSIX_CLASSES: [&str; 13] = [
@@ -27,10 +28,6 @@ fn coded(digits: &str, radix: u32) -> Result<Atom, String> {
 
 fn is_octal(c: char) -> bool {
     c.is_digit(8)
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 enum Atom {
@@ -88,10 +85,10 @@ impl<'a> Translator<'a> {
     }
 
     fn character(&mut self) -> Result<char, String> {
-        self.take(1, |_| true)
-            .chars()
-            .next()
-            .map_or_else(|| malformed("it ends within an escape or a class"), Ok)
+        let Some(c) = self.take(1, |_| true).chars().next() else {
+            return malformed("it ends within an escape or a class");
+        };
+        Ok(c)
     }
 
     fn until(&mut self, end: char) -> Result<&'a str, String> {

@@ -140,6 +140,8 @@ impl Hit {
 }
 
 /// As much of `text` as evidence may have, with the match in its middle. `bytes` becomes a range of characters.
+///
+/// Of 5,000 characters with a match at 3000..3100, those at 2050..4050 are kept, and the match is at 950..1050.
 fn around_match(text: String, bytes: Range<usize>) -> (String, Range<usize>) {
     let start = text[..text.floor_char_boundary(bytes.start)].chars().count();
     let length = text.get(bytes).map_or(0, |matched| matched.chars().count());

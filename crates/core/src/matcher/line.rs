@@ -39,10 +39,15 @@ impl<'a> LiteralFinder<'a> {
 
 impl<'t> Line<'t> {
     pub fn new(block: &'t Block, bounds: Range<usize>) -> Self {
-        let starts_cut = block.repeated > 0;
-        let ends_cut = block.unfinished;
-        let (visible, text, lower_case) = Default::default();
-        Self { bounds, block: block.text(), visible, text, lower_case, starts_cut, ends_cut }
+        Self {
+            bounds,
+            block: block.text(),
+            visible: OnceCell::new(),
+            text: OnceCell::new(),
+            lower_case: OnceCell::new(),
+            starts_cut: block.repeated > 0,
+            ends_cut: block.unfinished,
+        }
     }
 
     fn stored(&self) -> &'t [u8] {
@@ -80,7 +85,7 @@ impl<'t> Line<'t> {
         pattern.find_in(self.text(), self.searched())
     }
 
-    /// Its prefix counts too.
+    /// Whether the stored line has the literal, even if only in its prefix.
     pub fn holds(&self, literal: &LiteralFinder) -> bool {
         literal.finder.find(self.stored_for(literal)).is_some()
     }

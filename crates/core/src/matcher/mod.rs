@@ -110,10 +110,8 @@ impl Matcher {
         let slots = first_slot..first_slot + signature.clauses.len();
         let needs = &self.routing.needs[slots.clone()];
         let tallies = &scan.tallies[slots];
-        join::decide(
-            Collected { signature, needs, tallies, inventory: &scan.inventory, facts: &scan.facts },
-            options,
-        )
+        let Scan { inventory, facts, .. } = scan;
+        join::decide(Collected { signature, needs, tallies, inventory, facts }, options)
     }
 
     /// How many hits a clause has before any join, and the first of them.

@@ -58,24 +58,16 @@ fn is_looked_back_at(signature: &Signature, position: usize) -> bool {
     })
 }
 
-/// Any order may have to compare two files, unless it counts lines.
-fn may_go_by_time(order: &Order) -> bool {
-    !matches!(order.within, Some(Within::Lines(_)))
-}
-
 fn is_timed_burst(count: Count) -> bool {
     matches!(count.burst, Some(Within::Time(_)))
 }
 
 fn measures_time(clause: &Clause) -> bool {
-    is_timed_burst(clause.count)
-        || clause
-            .branches
-            .iter()
-            .any(|branch| is_timed_burst(branch.count) || branch.orders.iter().any(may_go_by_time))
+    let is_timed = |own: &Branch| is_timed_burst(own.count) || own.orders.iter().any(Order::may_go_by_time);
+    is_timed_burst(clause.count) || clause.branches.iter().any(is_timed)
 }
 
 fn is_timed_from(signature: &Signature, position: usize) -> bool {
     let mut orders = signature.branches().flat_map(|branch| &branch.orders);
-    orders.any(|order| order.clause == position && may_go_by_time(order))
+    orders.any(|order| order.clause == position && order.may_go_by_time())
 }

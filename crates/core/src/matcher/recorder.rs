@@ -23,12 +23,19 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(signatures: &'a [Signature], routing: &'a Routing, tallies: Tallies<'a>) -> Self {
-        let (file, selections) = Default::default();
-        Self { signatures, routing, tallies, file, selections, hit_here: Vec::new() }
+        Self {
+            signatures,
+            routing,
+            tallies,
+            file: StreamId::default(),
+            selections: HashMap::default(),
+            hit_here: Vec::new(),
+        }
     }
 
     pub fn branch(&self, target: Target) -> &'a Branch {
-        self.routing.branch(self.signatures, target)
+        let (signature, clause) = self.routing.owners[target.slot];
+        &self.signatures[signature].clauses[clause].branches[target.branch]
     }
 
     /// `build` is called only if the hit will be remembered.

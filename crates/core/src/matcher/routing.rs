@@ -36,27 +36,15 @@ pub struct Routing {
     pub wants_nodes: bool,
 }
 
-/// Numbers the patterns, so that equal ones are searched for once.
-#[derive(Default)]
-struct Patterns<'a> {
-    list: Vec<Arc<Pattern>>,
-    ids: HashMap<(&'a str, Syntax, bool), usize>,
-}
-
-impl<'a> Patterns<'a> {
-    fn id(&mut self, pattern: &'a Arc<Pattern>) -> usize {
-        *self.ids.entry((&pattern.source, pattern.syntax, pattern.ignore_case)).or_insert_with(|| {
-            self.list.push(pattern.clone());
-            self.list.len() - 1
-        })
-    }
-}
+/// Numbers the patterns by their source, syntax and `ignore_case`, so that equal ones are searched for once.
+type PatternIds<'a> = HashMap<(&'a str, Syntax, bool), usize>;
 
 impl Routing {
     pub fn new(signatures: &[Signature]) -> (Self, PatternSet) {
         let mut routing = Self::default();
-        let mut patterns = Patterns::default();
-        patterns.ids.reserve(signatures.len());
+        let mut patterns = Vec::new();
+        let mut ids = PatternIds::default();
+        ids.reserve(signatures.len());
         for (index, signature) in signatures.iter().enumerate() {
             routing.first_slots.push(routing.owners.len());
             routing.wants_nodes |= uses_attribute(signature, "node");
@@ -65,18 +53,28 @@ impl Routing {
                 routing.owners.push((index, position));
                 routing.needs.push(Needs::of(signature, position));
                 for (number, branch) in clause.branches.iter().enumerate() {
-                    routing.add(Target { slot, branch: number }, branch, &mut patterns);
+                    routing.add(Target { slot, branch: number }, branch, &mut patterns, &mut ids);
                 }
             }
         }
-        (routing, PatternSet::new(patterns.list))
+        (routing, PatternSet::new(patterns))
     }
 
-    fn add<'a>(&mut self, target: Target, branch: &'a Branch, patterns: &mut Patterns<'a>) {
+    fn add<'a>(
+        &mut self,
+        target: Target,
+        branch: &'a Branch,
+        patterns: &mut Vec<Arc<Pattern>>,
+        ids: &mut PatternIds<'a>,
+    ) {
         match &branch.form {
             Form::Line(pattern) => {
-                let id = patterns.id(pattern);
-                self.users.resize(patterns.list.len(), Vec::new());
+                let key = (pattern.source.as_str(), pattern.syntax, pattern.ignore_case);
+                let id = *ids.entry(key).or_insert(patterns.len());
+                if id == patterns.len() {
+                    patterns.push(pattern.clone());
+                    self.users.push(Vec::new());
+                }
                 self.users[id].push(target);
                 if self.needs[target.slot].time {
                     self.timed_lines.push(target);
@@ -88,15 +86,9 @@ impl Routing {
             }
         }
     }
-
-    pub fn branch<'a>(&self, signatures: &'a [Signature], target: Target) -> &'a Branch {
-        let (signature, clause) = self.owners[target.slot];
-        &signatures[signature].clauses[clause].branches[target.branch]
-    }
 }
 
-// Decides most lines by a route's literals, which spares running its regex, and often compiling it.
-
+/// Decides most lines by a route's literals, which spares running its regex, and often compiling it.
 pub struct Checks<'a> {
     /// The rarest comes last, since it is probably the one that the prefilter has found.
     factors: Box<[Vec<LiteralFinder<'a>>]>,
@@ -124,7 +116,8 @@ impl<'a> Checks<'a> {
         if !self.factors.iter().all(|factor| factor.iter().any(|literal| line.holds(literal))) {
             return Some(false);
         }
-        Some(line.holds_in_order(self.chain.as_ref().filter(|_| !line.is_cut())?))
+        let chain = self.chain.as_ref()?;
+        (!line.is_cut()).then(|| line.holds_in_order(chain))
     }
 }
 

@@ -32,11 +32,7 @@ struct Sweep<'t> {
     stamp: Option<Stamp>,
 }
 
-impl<'t> Sweep<'t> {
-    fn new(source: &'t Arc<Source>, block: &'t Block) -> Self {
-        Self { source, block, counted_to: 0, row: block.first_line, timed_to: 0, stamp: block.time_before }
-    }
-
+impl Sweep<'_> {
     fn place(&mut self, line: &Line) -> Place {
         self.row += line::newlines(&self.block.text()[self.counted_to..line.bounds.start]);
         self.counted_to = line.bounds.start;
@@ -82,7 +78,14 @@ impl Sink for Scanner<'_> {
         if block.repeated == 0 {
             self.recorder.hit_here.clear();
         }
-        let mut sweep = Sweep::new(source, block);
+        let mut sweep = Sweep {
+            source,
+            block,
+            counted_to: 0,
+            row: block.first_line,
+            timed_to: 0,
+            stamp: block.time_before,
+        };
         self.searcher.search(block, |line, ids| {
             if !block.is_window() {
                 self.recorder.hit_here.clear();

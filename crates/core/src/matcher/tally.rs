@@ -77,6 +77,8 @@ impl Tally {
         }
     }
 
+    /// Keeps the last rows, and of each other stream its last. With room for two, `a:1 a:2 b:1 b:2 b:3` become
+    /// `a:2 b:2 b:3`.
     fn thin_rows(&mut self, evidence: usize) {
         let most = evidence * ROWS_PER_EVIDENCE;
         let Some(surplus) = self.rows.len().checked_sub(most) else { return };

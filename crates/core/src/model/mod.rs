@@ -8,7 +8,6 @@ mod failure;
 mod history;
 mod identity;
 pub mod kept;
-mod problem_code;
 mod report;
 mod reported_steps;
 pub mod rerun;
@@ -24,10 +23,9 @@ pub use facts::{Fact, Facts, RunResult};
 pub use failure::{Excerpt, Failure, Location, Passage, Proof, Rule};
 pub use history::{History, HistoryStatus};
 pub use identity::{JobKey, Occurrence};
-pub use problem_code::ProblemCode;
 pub use report::{
-    Evidence, FINGERPRINT_VERSION, FailedTest, Finding, Kind, Problem, REPORT_SCHEMA, Report, RunSummary,
-    Status, Tests, Verdict,
+    Evidence, FINGERPRINT_VERSION, FailedTest, Finding, Kind, Problem, ProblemCode, REPORT_SCHEMA, Report,
+    RunSummary, Status, Tests, Verdict,
 };
 pub use reported_steps::ReportedSteps;
 pub use test_id::TestId;

@@ -32,6 +32,9 @@ impl Version {
     }
 
     /// Whether this version should hold a fix that first shipped in each of `fixed_in`.
+    ///
+    /// With fixes in 4.7.3 and 4.9.0, both 4.7.5 and 5.0.0 have it. 4.8.1 does not: its stream has no fix of its own,
+    /// and is not later than all that have one.
     pub fn has_fix(&self, fixed_in: &[Version]) -> bool {
         match fixed_in.iter().find(|fix| fix.stream() == self.stream()) {
             Some(fix) => (self.numbers, &self.pre_release) >= (fix.numbers, &fix.pre_release),

@@ -116,9 +116,9 @@ impl<'a> Prefilter<'a> {
                 Method::Sieved => sieve = Some(Sieve::new(group, sample)),
                 Method::Alone => {
                     for (literal, tag) in group {
-                        needles.extend(
-                            spellings(literal).iter().map(|text| (Finder::new(text).into_owned(), tag)),
-                        );
+                        for text in spellings(literal) {
+                            needles.push((Finder::new(&text).into_owned(), tag));
+                        }
                     }
                 }
             }

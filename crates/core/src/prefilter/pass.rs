@@ -173,8 +173,6 @@ fn list_leads(masks: &[u8; WORDS / 8], phase: u16, leads: &mut [u16; ROOM], mut 
     count
 }
 
-// The part of a text that is searched at a time.
-
 /// A slice and what is worked out from it stay in the first-level cache.
 pub const SLICE: usize = 4 << 10;
 /// With room for a gram or a window that starts at the last byte.
@@ -183,6 +181,7 @@ pub const PADDED: usize = SLICE + 16;
 /// Where a literal starts, and the tag that it was given.
 pub type Candidate = (usize, u32);
 
+/// The part of a text that is searched at a time.
 pub struct Slice<'a> {
     /// The whole text, since a literal may begin before the slice and end after it.
     pub text: &'a [u8],

@@ -94,12 +94,10 @@ fn mask_with_avx2(keys: &[u32; 8], words: &[u32; 8]) -> u8 {
     _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(first, second))) as u8
 }
 
-// Chooses the grams by which a literal is looked for.
-
 /// Grams are taken from this much of a literal.
 pub const LONGEST_SEARCHED: usize = 1000;
 
-/// Grams of `width` bytes, taken at every `stride` bytes. The stride is 2 or 4.
+/// Chooses the grams by which a literal is looked for: `width` bytes, at every `stride` bytes. The stride is 2 or 4.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
     pub width: usize,
@@ -112,6 +110,9 @@ pub type Gram = (u32, isize);
 impl Shape {
     /// The rarest gram of `literal` for each alignment. Where a short literal has no whole gram, one that sticks
     /// out by a byte is taken.
+    ///
+    /// With a width and a stride of 4, `panic` has the whole grams `pani` and `anic`. The other two alignments get
+    /// `?pan` and `nic?`, where `?` is any byte.
     pub fn grams(self, literal: &[u8], sample: &Sample) -> impl Iterator<Item = Gram> + use<> {
         const NONE: Gram = (u32::MAX, 0);
         let counts = sample.of_width(self.width);

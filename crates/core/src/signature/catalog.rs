@@ -60,9 +60,7 @@ impl Catalog {
 
     /// The signatures that are compiled into the library.
     pub fn builtin() -> Self {
-        let mut catalog = Self::new();
-        catalog.add_prepared();
-        catalog
+        Self::with_builtin(Builtin::WithoutExamples, 0)
     }
 
     #[doc(hidden)]
@@ -101,8 +99,11 @@ impl Catalog {
         let mut files = Vec::new();
         for found in Self::files_under(path) {
             match found {
-                Ok(file) => files.extend(self.read(&file)),
-                Err(fault) => self.unreadable(fault.path().unwrap_or(path), fault.to_string(), 1),
+                Ok(file) => match read_file(&file) {
+                    Ok(source) => files.push(source),
+                    Err(error) => self.unreadable(&file, format!("cannot read the file: {error}")),
+                },
+                Err(fault) => self.unreadable(fault.path().unwrap_or(path), fault.to_string()),
             }
         }
         if files.is_empty() && path.is_dir() {
@@ -119,18 +120,13 @@ impl Catalog {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
         let is_signature_file = |entry: &walkdir::DirEntry| {
-            let is_yaml = entry
-                .path()
-                .extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+            let end = entry.path().extension().unwrap_or_default();
+            let is_yaml = end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml");
             !entry.file_type().is_dir() && (entry.depth() == 0 || is_yaml)
         };
-        let entries = walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_visible);
-        entries
+        let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name();
+        walk.into_iter()
+            .filter_entry(is_visible)
             .filter(move |entry| entry.as_ref().ok().is_none_or(is_signature_file))
             .map(|entry| entry.map(walkdir::DirEntry::into_path))
     }
@@ -145,14 +141,9 @@ impl Catalog {
     pub fn of_draft(yaml: &str) -> Result<Self, Error> {
         let mut catalog = Self::new();
         catalog.add_yaml("the draft", yaml);
-        match catalog.errors.first() {
-            Some(error) => Err(Error::Invalid(format!(
-                "{}; {}",
-                error.message,
-                error.help.as_deref().unwrap_or_default()
-            ))),
-            None => Ok(catalog),
-        }
+        let Some(error) = catalog.errors.first() else { return Ok(catalog) };
+        let help = error.help.as_deref().unwrap_or_default();
+        Err(Error::Invalid(format!("{}; {help}", error.message)))
     }
 
     /// The signatures that could not be loaded, each with its file, line and column.
@@ -172,11 +163,12 @@ impl Catalog {
     pub fn only(mut self, id: &str) -> Result<Self, Error> {
         self.get(id)?;
         let mut only = Self::new();
-        self.signatures
-            .drain(..)
-            .chain(self.disabled.remove(id).flatten())
-            .filter(|signature| signature.id == id)
-            .for_each(|signature| only.insert(signature));
+        let disabled = self.disabled.remove(id).flatten();
+        for signature in self.signatures.into_iter().chain(disabled) {
+            if signature.id == id {
+                only.insert(signature);
+            }
+        }
         Ok(only)
     }
 
@@ -222,32 +214,16 @@ impl Catalog {
     #[doc(hidden)]
     pub fn get(&self, id: &str) -> Result<&Signature, Error> {
         self.find(id).or_else(|| self.disabled.get(id)?.as_ref()).ok_or_else(|| {
-            let closest = crate::text::words::closest(
-                id,
-                self.signatures.iter().map(|signature| signature.id.as_str()),
-            );
+            let ids = self.signatures.iter().map(|signature| signature.id.as_str());
+            let closest = crate::text::words::closest(id, ids);
             let guess = closest.map(|id| format!(" (did you mean `{id}`?)")).unwrap_or_default();
             Error::NotFound(format!("no signature has the id `{id}`{guess}"))
         })
     }
 
-    fn read(&mut self, path: &Path) -> Option<SourceFile> {
-        match fs::File::open(path).and_then(|file| crate::text::reader::read(file, None, LARGEST_FILE)) {
-            Ok(text) => Some(SourceFile { name: path.display().to_string(), text, builtin: false }),
-            Err(error) => {
-                self.unreadable(path, format!("cannot read the file: {error}"), 1);
-                None
-            }
-        }
-    }
-
-    fn unreadable(&mut self, path: &Path, message: String, line: usize) {
-        let file = Arc::new(SourceFile {
-            name: path.display().to_string(),
-            text: "\n".repeat(line),
-            builtin: false,
-        });
-        self.errors.push(Diagnostic::error(Code::Unreadable, message, &file, line - 1..line - 1));
+    fn unreadable(&mut self, path: &Path, message: String) {
+        let file = SourceFile { name: path.display().to_string(), text: "\n".to_owned(), builtin: false };
+        self.errors.push(Diagnostic::error(Code::Unreadable, message, &Arc::new(file), 0..0));
     }
 
     fn warn_of_empty(&mut self, file: &Arc<SourceFile>, message: &str) {
@@ -316,6 +292,11 @@ impl Catalog {
                 .help("rename one of them");
         }
     }
+}
+
+fn read_file(path: &Path) -> std::io::Result<SourceFile> {
+    let text = crate::text::reader::read(fs::File::open(path)?, None, LARGEST_FILE)?;
+    Ok(SourceFile { name: path.display().to_string(), text, builtin: false })
 }
 
 fn builtin_files(folder: &include_dir::Dir) -> Vec<SourceFile> {

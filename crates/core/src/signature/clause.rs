@@ -44,11 +44,8 @@ pub struct Branch {
 impl Branch {
     /// Whether an order or a condition names the earlier `clause`, which stands at `position`.
     pub fn looks_at(&self, position: usize, clause: &Clause) -> bool {
-        self.orders.iter().any(|order| order.clause == position)
-            || clause
-                .name
-                .iter()
-                .any(|name| self.conditions.iter().any(|condition| condition.reads.contains_key(name)))
+        let is_read = |name| self.conditions.iter().any(|condition| condition.reads.contains_key(name));
+        self.orders.iter().any(|order| order.clause == position) || clause.name.iter().any(is_read)
     }
 
     pub fn globs(&self) -> Vec<&str> {
@@ -141,6 +138,13 @@ pub struct Order {
     pub relation: Relation,
     pub clause: usize,
     pub within: Option<Within>,
+}
+
+impl Order {
+    /// Any order may have to compare two files, unless it counts lines.
+    pub fn may_go_by_time(&self) -> bool {
+        !matches!(self.within, Some(Within::Lines(_)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

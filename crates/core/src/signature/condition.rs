@@ -65,9 +65,8 @@ impl Condition {
     }
 
     pub fn reads_field(&self, variable: &str, field: &str) -> bool {
-        self.reads
-            .get(variable)
-            .is_some_and(|fields| fields.iter().any(|read| read.as_ref().is_none_or(|f| f == field)))
+        let Some(fields) = self.reads.get(variable) else { return false };
+        fields.iter().any(|read| read.as_ref().is_none_or(|name| name == field))
     }
 
     /// Whether it reads this field of any hit.
@@ -179,16 +178,15 @@ fn wrap(node: &mut IdedExpr, function: &str, second_argument: Option<IdedExpr>) 
 
 /// The crate cannot list its functions, so this calls the function and looks at how it fails.
 fn check_declared(call: &CallExpr) -> Result<(), String> {
-    if !call.func_name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    let name = &call.func_name;
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return Ok(());
     }
     let empty = IdedExpr { id: 0, expr: Expr::List(Default::default()) };
     let target = call.target.as_ref().map(|_| Box::new(empty.clone()));
-    let probe = CallExpr { func_name: call.func_name.clone(), target, args: vec![empty; call.args.len()] };
+    let probe = CallExpr { func_name: name.clone(), target, args: vec![empty; call.args.len()] };
     match Context::with_env(ENVIRONMENT.clone()).resolve(&IdedExpr { id: 0, expr: Expr::Call(probe) }) {
-        Err(ExecutionError::UndeclaredReference(_)) => {
-            Err(format!("CEL has no function `{}`", call.func_name))
-        }
+        Err(ExecutionError::UndeclaredReference(_)) => Err(format!("CEL has no function `{name}`")),
         _ => Ok(()),
     }
 }

@@ -42,14 +42,8 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>, file: &Arc<SourceFile>, span: Range<usize>) -> Self {
-        Self {
-            severity: Severity::Error,
-            code,
-            message: message.into(),
-            help: None,
-            file: file.clone(),
-            span,
-        }
+        let message = message.into();
+        Self { severity: Severity::Error, code, message, help: None, file: file.clone(), span }
     }
 
     pub fn help(&mut self, help: impl Into<String>) {

@@ -34,7 +34,7 @@ struct Account {
     steps: u64,
     allowed_steps: u64,
     is_overdrawn: bool,
-    /// Each with its estimated states. They outlive the evaluation.
+    /// The regexes of `matches`, each with its estimated states. They are kept for later evaluations.
     regexes: HashMap<String, (Regex, u64)>,
 }
 

@@ -9,6 +9,7 @@ use crate::Error;
 
 const HELD_BACK: &str = "its last good signatures are still in use";
 
+#[derive(Default)]
 pub struct LastGoodFiles {
     paths: Vec<PathBuf>,
     threads: usize,
@@ -16,7 +17,7 @@ pub struct LastGoodFiles {
     good: BTreeMap<String, Arc<SourceFile>>,
     /// Broken files with no such version. What loads of them is used, as by any command.
     never_good: Vec<Arc<SourceFile>>,
-    /// Those of the versions that are not used.
+    /// The errors of the file versions that are held back.
     errors: Vec<Diagnostic>,
 }
 
@@ -24,8 +25,7 @@ impl LastGoodFiles {
     /// Each path must exist now. One that goes away later is held back.
     pub fn new(paths: &[PathBuf], threads: usize) -> Result<Self, Error> {
         paths.iter().try_for_each(|path| Catalog::check_path(path))?;
-        let (good, never_good, errors) = Default::default();
-        let mut files = Self { paths: paths.to_vec(), threads, good, never_good, errors };
+        let mut files = Self { paths: paths.to_vec(), threads, ..Self::default() };
         files.read_again();
         Ok(files)
     }

@@ -11,7 +11,6 @@ mod last_good;
 mod listing;
 mod parse;
 mod parse_clause;
-mod parse_form;
 mod parse_modifiers;
 mod pattern;
 mod reader;

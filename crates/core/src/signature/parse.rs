@@ -33,12 +33,8 @@ pub fn tree(
 }
 
 fn invalid_yaml(file: &Arc<SourceFile>, fault: &YamlError) -> Diagnostic {
-    let mut error = Diagnostic::error(
-        Code::InvalidYaml,
-        format!("invalid YAML: {fault}"),
-        file,
-        fault.offset..fault.offset,
-    );
+    let message = format!("invalid YAML: {fault}");
+    let mut error = Diagnostic::error(Code::InvalidYaml, message, file, fault.offset..fault.offset);
     error.help(match fault.kind {
         YamlErrorKind::Limit => "split the signature into simpler ones",
         _ => "indent with spaces, and put patterns in single quotes",
@@ -99,26 +95,18 @@ impl Reader<'_> {
         };
         if root.get("match").is_some() || kind.is_some_and(|kind| kind != Kind::Cause) {
             let message = "only a cause with no `match` may have `fingerprints`";
-            return self.refuse(
-                Code::InvalidClause,
-                list,
-                message,
-                "remove one of the two, and set `kind: cause`",
-            );
+            let help = "remove one of the two, and set `kind: cause`";
+            return self.refuse(Code::InvalidClause, list, message, help);
         }
         Some(Vec::new())
     }
 
     fn fingerprint(&mut self, node: &Node, text: &str) -> Option<String> {
-        let is_valid = text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_valid.then(|| text.to_ascii_lowercase()).or_else(|| {
-            self.refuse(
-                Code::UnknownValue,
-                node,
-                "this is no fingerprint",
-                "copy its twelve digits from a report",
-            )
-        })
+        if text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Some(text.to_ascii_lowercase());
+        }
+        let help = "copy its twelve digits from a report";
+        self.refuse(Code::UnknownValue, node, "this is no fingerprint", help)
     }
 
     fn check_schema(&mut self, root: &Node) -> Option<()> {
@@ -126,25 +114,20 @@ impl Reader<'_> {
         match self.integer(Some(node))? {
             1..=keys::SCHEMA => Some(()),
             other => {
-                let message = format!(
-                    "schema {other} is not supported; this bugsig reads up to schema {}",
-                    keys::SCHEMA
-                );
+                let newest = keys::SCHEMA;
+                let message =
+                    format!("schema {other} is not supported; this bugsig reads up to schema {newest}");
                 self.refuse(Code::NewerSchema, node, message, "upgrade bugsig")
             }
         }
     }
 
     fn id(&mut self, node: &Node) -> Option<String> {
-        let id = Some(self.text(node)?.to_owned()).filter(|id| is_valid_id(id));
-        id.or_else(|| {
-            self.refuse(
-                Code::InvalidId,
-                node,
-                "this is not a valid id",
-                "use lower-case letters, digits and `-`",
-            )
-        })
+        let id = self.text(node)?;
+        if is_valid_id(id) {
+            return Some(id.to_owned());
+        }
+        self.refuse(Code::InvalidId, node, "this is not a valid id", "use lower-case letters, digits and `-`")
     }
 
     fn prose(&mut self, node: Option<&Node>) -> Option<String> {
@@ -189,12 +172,8 @@ impl Reader<'_> {
 
     fn scope(&mut self, key: &Node, fact: &str, node: &Node) -> Option<Scope> {
         if node.is_null() || node.one_or_many().is_empty() {
-            return self.refuse(
-                Code::MissingValue,
-                key,
-                format!("`{fact}` allows no value"),
-                "list the values, or remove it",
-            );
+            let message = format!("`{fact}` allows no value");
+            return self.refuse(Code::MissingValue, key, message, "list the values, or remove it");
         }
         let ranges =
             matches!(fact, "version" | "upgraded_from").then(|| self.each(Some(node), Self::version_range));
@@ -203,12 +182,8 @@ impl Reader<'_> {
 
     fn allowance(&mut self, key: &Node, code: &str, reason: &Node) -> Option<String> {
         if reason.is_null() || self.text(reason)?.trim().is_empty() {
-            return self.refuse(
-                Code::MissingValue,
-                key,
-                "an allowed warning needs a reason",
-                "say why it is safe here",
-            );
+            let message = "an allowed warning needs a reason";
+            return self.refuse(Code::MissingValue, key, message, "say why it is safe here");
         }
         Some(code.to_owned())
     }

@@ -2,7 +2,9 @@
 
 use super::parse_modifiers::Modifiers;
 use super::reader::Reader;
-use super::{Branch, Clause, Code, Count, keys};
+use super::{
+    ATTRIBUTES, Branch, Clause, Code, Count, Field, Form, ObjectForm, Pattern, Syntax, Wanted, keys,
+};
 use crate::text::yaml::Node;
 
 const MOST_CLAUSES: usize = 100;
@@ -48,12 +50,8 @@ impl Reader<'_> {
         let name = self.text(node)?;
         if matches!(name, "self" | "run") || earlier.iter().any(|clause| clause.name.as_deref() == Some(name))
         {
-            return self.refuse(
-                Code::InvalidName,
-                node,
-                format!("the name `{name}` is taken"),
-                "choose another",
-            );
+            let message = format!("the name `{name}` is taken");
+            return self.refuse(Code::InvalidName, node, message, "choose another");
         }
         Some(name.to_owned())
     }
@@ -82,11 +80,8 @@ impl Reader<'_> {
         }
         for (key, form) in [("fields", "object"), ("outcome", "test")] {
             if let Some(value) = node.get(key).filter(|_| node.get(form).is_none()) {
-                self.invalid::<()>(
-                    value,
-                    &format!("`{key}` belongs to a clause with `{form}`"),
-                    "move it there",
-                );
+                let message = format!("`{key}` belongs to a clause with `{form}`");
+                self.invalid::<()>(value, &message, "move it there");
             }
         }
         // Where there is an order, `within` measures that and not the count.
@@ -150,6 +145,75 @@ impl Reader<'_> {
                 .help("use `not` for something that must be absent");
         }
         count.unwrap_or(1)
+    }
+
+    /// What a clause looks for: a line, a test or an object.
+    fn form(&mut self, key: &str, value: &Node, clause: &Node, ignore_case: bool) -> Option<Form> {
+        match key {
+            "object" => Some(Form::Object(ObjectForm {
+                fields: self.map(clause, "fields", Self::field),
+                kind: self.text(value)?.to_owned(),
+            })),
+            "test" => {
+                let flaky =
+                    self.choice(clause.get("outcome"), keys::OUTCOMES, [false, true]).unwrap_or(false);
+                Some(Form::Test { name: self.capturing(value, Syntax::Regex, ignore_case)?, flaky })
+            }
+            _ if key == "text" && value.text().is_some_and(|text| text.contains(['\n', '\r'])) => {
+                let help =
+                    "end a block scalar with `|-`; for several lines, use clauses with `after` and `within`";
+                self.refuse(Code::InvalidClause, value, "a line never contains a line break", help)
+            }
+            _ => {
+                let syntax = [Syntax::Text, Syntax::Regex, Syntax::Message]
+                    .into_iter()
+                    .find(|own| own.key() == key)?;
+                Some(Form::Line(self.capturing(value, syntax, ignore_case)?.into()))
+            }
+        }
+    }
+
+    fn capturing(&mut self, node: &Node, syntax: Syntax, ignore_case: bool) -> Option<Pattern> {
+        let pattern = self.pattern(node, syntax, ignore_case)?;
+        if let Some(name) = pattern.captures.iter().find(|name| ATTRIBUTES.contains(&name.as_ref())) {
+            let message = format!("`{name}` is an attribute and cannot be a capture");
+            return self.refuse(Code::InvalidName, node, message, "rename the group");
+        }
+        Some(pattern)
+    }
+
+    fn field(&mut self, key: &Node, path: &str, value: &Node) -> Option<Field> {
+        let help = "write it like metadata.labels.\"app.kubernetes.io/name\"";
+        let path = split_path(path)
+            .or_else(|| self.refuse(Code::InvalidPath, key, "this is not a dotted path", help))?;
+        let wanted = match (value.text(), value.get("regex"), value.entries()) {
+            (Some(text), ..) => Wanted::Equal(text.to_owned()),
+            (_, Some(regex), Some([_])) => Wanted::Matching(self.capturing(regex, Syntax::Regex, false)?),
+            _ => {
+                let message = "expected a value or `{regex: PATTERN}`";
+                return self.refuse(Code::WrongType, value, message, "write nested keys as one dotted path");
+            }
+        };
+        Some(Field { path, wanted })
+    }
+}
+
+/// `labels."app.io/name"` has the keys `labels` and `app.io/name`. `None` for an empty key or an open quote.
+fn split_path(mut path: &str) -> Option<Vec<String>> {
+    let mut keys = Vec::new();
+    loop {
+        let (key, rest) = match path.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"')?,
+            None => path.split_at(path.find('.').unwrap_or(path.len())),
+        };
+        if key.is_empty() {
+            return None;
+        }
+        keys.push(key.to_owned());
+        if rest.is_empty() {
+            return Some(keys);
+        }
+        path = rest.strip_prefix('.')?;
     }
 }
 

@@ -100,10 +100,11 @@ impl Reader<'_> {
         let condition = match Condition::parse(source) {
             Ok(condition) => condition,
             Err(fault) => {
+                let message = format!("invalid condition: {fault}");
                 return self.refuse(
                     Code::InvalidCondition,
                     node,
-                    format!("invalid condition: {fault}"),
+                    message,
                     "see https://cel.dev for the syntax",
                 );
             }

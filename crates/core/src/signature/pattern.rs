@@ -38,7 +38,7 @@ impl Syntax {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub source: String,
     pub ignore_case: bool,
@@ -60,34 +60,17 @@ pub struct Match {
 
 impl Pattern {
     pub fn text(text: &str, ignore_case: bool) -> Result<Self, PatternError> {
-        if ignore_case || text.contains(char::REPLACEMENT_CHARACTER) {
-            return Self::parsed(text, Syntax::Text, ignore_case);
-        }
-        let required = vec![vec![vec![Literal { bytes: text.into(), folded: false }]]];
-        Ok(Self {
-            source: text.into(),
-            ignore_case,
-            syntax: Syntax::Text,
-            captures: Vec::new(),
-            required,
-            chains: Vec::new(),
-            states: 0,
-            compiled: None.into(),
-        })
+        Self::new(text, Syntax::Text, ignore_case)
     }
 
     pub fn regex(regex: &str, ignore_case: bool) -> Result<Self, PatternError> {
-        Self::parsed(regex, Syntax::Regex, ignore_case)
+        Self::new(regex, Syntax::Regex, ignore_case)
     }
 
     pub fn new(source: &str, syntax: Syntax, ignore_case: bool) -> Result<Self, PatternError> {
-        match syntax {
-            Syntax::Text => Self::text(source, ignore_case),
-            _ => Self::parsed(source, syntax, ignore_case),
+        if syntax == Syntax::Text && !ignore_case && !source.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(Self::plain(source));
         }
-    }
-
-    fn parsed(source: &str, syntax: Syntax, ignore_case: bool) -> Result<Self, PatternError> {
         if source.len() > LONGEST_REGEX {
             return Err(PatternError::too_large(source));
         }
@@ -97,6 +80,13 @@ impl Pattern {
             return Err(PatternError::too_large(source));
         }
         Ok(pattern)
+    }
+
+    /// Text that is found byte for byte, and so has no regex.
+    fn plain(text: &str) -> Self {
+        let required = vec![vec![vec![Literal { bytes: text.into(), folded: false }]]];
+        let analysis = Analysis { captures: Vec::new(), required, chains: Vec::new(), states: 0 };
+        Self { compiled: None.into(), ..Self::analysed(text, Syntax::Text, false, analysis) }
     }
 
     pub(super) fn analysed(source: &str, syntax: Syntax, ignore_case: bool, analysis: Analysis) -> Self {
@@ -117,10 +107,6 @@ impl Pattern {
         }
     }
 
-    pub fn ignoring_case(&self) -> Option<Self> {
-        Self::new(&self.source, self.syntax, true).ok()
-    }
-
     /// Whether finding `source` byte for byte is all there is to do.
     pub fn is_plain(&self) -> bool {
         self.syntax == Syntax::Text && matches!(self.compiled.get(), Some(None))
@@ -137,31 +123,18 @@ impl Pattern {
 
     /// A copy for one thread that tries it on many lines. It is slower to compile, and skips ahead to its literals.
     pub fn for_heavy_use(&self) -> Option<Self> {
-        let compiled = Some(self.compile(true)?).into();
-        let source = self.source.clone();
-        let captures = self.captures.clone();
-        Some(Self {
-            source,
-            captures,
-            required: self.required.clone(),
-            chains: self.chains.clone(),
-            compiled,
-            ..*self
-        })
+        Some(Self { compiled: Some(self.compile(true)?).into(), ..self.clone() })
     }
 
     fn compile(&self, skips_ahead: bool) -> Option<meta::Regex> {
+        let groups = if self.captures.is_empty() { WhichCaptures::Implicit } else { WhichCaptures::All };
         // Few lines reach most regexes, so nothing that is slow to build pays.
         let config = meta::Config::new()
             .nfa_size_limit(Some(MOST_COMPILED_BYTES))
             .dfa(false)
             .onepass(false)
             .auto_prefilter(skips_ahead)
-            .which_captures(if self.captures.is_empty() {
-                WhichCaptures::Implicit
-            } else {
-                WhichCaptures::All
-            });
+            .which_captures(groups);
         let tree = syntax_tree(&self.source, self.ignore_case, self.syntax).ok()?;
         meta::Builder::new().configure(config).build_from_hir(&tree).ok()
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::keys::Key;
 use super::prepared::Regexes;
-use super::regex_tree::PatternErrorKind;
 use super::{Code, Diagnostic, Pattern, SourceFile, Syntax};
 use crate::text::words::{advice, closest};
 use crate::text::yaml::Node;
@@ -43,12 +42,8 @@ impl Reader<'_> {
     /// The entries of a map whose keys are all different.
     pub fn entries<'n, 'a>(&mut self, node: &'n Node<'a>, what: &str) -> Option<&'n [(Node<'a>, Node<'a>)]> {
         let Some(entries) = node.entries() else {
-            return self.refuse(
-                Code::WrongType,
-                node,
-                format!("{what} must be a map"),
-                "write it as `key: value`",
-            );
+            let message = format!("{what} must be a map");
+            return self.refuse(Code::WrongType, node, message, "write it as `key: value`");
         };
         let mut keys: Vec<&Node> = entries.iter().map(|(key, _)| key).collect();
         keys.sort_by_key(|key| key.text());
@@ -146,12 +141,10 @@ impl Reader<'_> {
         let text = self.text(node)?;
         match words.iter().position(|word| *word == text) {
             Some(position) => Some(values[position]),
-            None => self.refuse(
-                Code::UnknownValue,
-                node,
-                format!("`{text}` is not allowed here"),
-                advice(text, &words),
-            ),
+            None => {
+                let message = format!("`{text}` is not allowed here");
+                self.refuse(Code::UnknownValue, node, message, advice(text, &words))
+            }
         }
     }
 
@@ -164,20 +157,12 @@ impl Reader<'_> {
     pub fn pattern(&mut self, node: &Node, syntax: Syntax, ignore_case: bool) -> Option<Pattern> {
         let source = self.text(node)?;
         if source.is_empty() {
-            return self.refuse(
-                Code::EmptyPattern,
-                node,
-                "an empty pattern would match everything",
-                "write the text to look for",
-            );
+            let message = "an empty pattern would match everything";
+            return self.refuse(Code::EmptyPattern, node, message, "write the text to look for");
         }
         if self.states > MOST_STATES {
-            return self.refuse(
-                Code::InvalidRegex,
-                node,
-                "the signature's regexes are too large together",
-                "use `+` in place of large repeat counts",
-            );
+            let message = "the signature's regexes are too large together";
+            return self.refuse(Code::InvalidRegex, node, message, "use `+` in place of large repeat counts");
         }
         if let Some(pattern) = self.prepared_pattern(source, syntax, ignore_case) {
             return Some(pattern);
@@ -198,13 +183,7 @@ impl Reader<'_> {
         if let Some(start) = start {
             error.span = start + fault.span.start..start + fault.span.end;
         }
-        error.help(match fault.kind {
-            PatternErrorKind::LookAround => "use a `not` clause or a `where` condition instead",
-            PatternErrorKind::TooLarge => "shorten it, or use `+` in place of large repeat counts",
-            PatternErrorKind::Syntax => {
-                "escape special characters with `\\`, or use `text:` for a plain message"
-            }
-        });
+        error.help(fault.help);
         None
     }
 }

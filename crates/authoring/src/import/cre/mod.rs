@@ -7,7 +7,6 @@ mod timing;
 use std::path::Path;
 
 use bugsig_core::{Catalog, Error};
-use examples::Examiner;
 use serde_json::Value;
 use term::Body;
 
@@ -60,18 +59,9 @@ fn rule(path: &Path, entry: &Value, named: &Value) -> Rule {
         ..Rule::new(path, text(&cre["id"]).or(text(&entry["metadata"]["id"])))
     };
     rule.labels.extend([texts(&cre["category"]), texts(&cre["tags"])].concat());
-    match convert(entry, named, &mut rule) {
+    let clauses = Body::read(entry, named, &mut rule).and_then(|body| timing::clauses(&body));
+    match clauses.and_then(|clauses| examples::examine(clauses, &mut rule)) {
         Ok(()) => rule,
         Err(reason) => Rule { ways: Vec::new(), notes: vec![reason], ..rule },
     }
-}
-
-fn convert(entry: &Value, named: &Value, rule: &mut Rule) -> Result<(), String> {
-    let body = Body::read(entry, named, rule)?;
-    let trial = Examiner::new(timing::clauses(&body, &body.window.map(timing::written))?)?;
-    if trial.is_generic() {
-        rule.note("its text is short or generic, and `files` does not guard a log that is named or piped in");
-    }
-    trial.finish(rule);
-    Ok(())
 }

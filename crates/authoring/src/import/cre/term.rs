@@ -135,7 +135,7 @@ impl Reader<'_> {
                 let translated = translate(&regex, Dialect::Go, self.rule).and_then(on_one_line);
                 json!({"regex": translated.map_err(|reason| format!("the regex `{regex}`: {reason}"))?})
             }
-            [None, None, Some(query)] => clause(&query, self.rule)?,
+            [None, None, Some(query)] => jq_clause(&query, self.rule)?,
             _ => return Err("a term needs exactly one of `value`, `regex` and `jq`".into()),
         };
         if let Some(name) = source.and_then(|source| program(&source)) {
@@ -159,12 +159,11 @@ fn program(source: &str) -> Option<String> {
     Some(parts.collect::<Vec<_>>().join("*")).filter(|glob| !glob.is_empty())
 }
 
-// The `jq` terms that a regex can stand for: fields of a JSON line that equal constants.
-
 /// How deeply the objects that come before a field may nest.
 const DEEPEST: usize = 5;
 
-pub fn clause(query: &str, rule: &mut Rule) -> Result<Value, String> {
+/// For the `jq` terms that a regex can stand for: fields of a JSON line that equal constants.
+fn jq_clause(query: &str, rule: &mut Rule) -> Result<Value, String> {
     let query = query.trim();
     let tests = query.strip_prefix("select(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(query);
     let regexes: Option<Vec<_>> = tests.split(" and ").map(equality).collect();

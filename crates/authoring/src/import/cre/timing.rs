@@ -9,14 +9,15 @@ use crate::import::rule::{Clauses, any, joined};
 const MOST_STEPS: usize = 90;
 
 /// A duration as both `within` and CEL read it.
-pub fn written(duration: SignedDuration) -> String {
+fn written(duration: SignedDuration) -> String {
     match duration.subsec_nanos() {
         0 => format!("{}s", duration.as_secs()),
         _ => format!("{}ms", duration.as_millis()),
     }
 }
 
-pub fn clauses(body: &Body, within: &Option<String>) -> Result<Clauses, String> {
+pub fn clauses(body: &Body) -> Result<Clauses, String> {
+    let within = &body.window.map(written);
     let vetoes = &body.negated[..];
     match &body.terms[..] {
         [term] if vetoes.is_empty() => {

@@ -27,12 +27,8 @@ pub fn counted<'t>(table: &Table, mut choices: Choices<'t>, count: Count, doubtf
     }
     // If it takes a doubtful hit to make the count, every hit is in doubt.
     let shared = enough.iter().find_map(|choice| choice.doubt.clone());
-    Box::new(
-        enough
-            .into_iter()
-            .chain(choices)
-            .map(move |own| Choice { doubt: own.doubt.or(shared.clone()), ..own }),
-    )
+    let all = enough.into_iter().chain(choices);
+    Box::new(all.map(move |own| Choice { doubt: own.doubt.or(shared.clone()), ..own }))
 }
 
 /// The hits that lie in some span with at least `needed` of them.
@@ -77,9 +73,9 @@ fn is_within(table: &Table, first: HitId, last: HitId, within: Within) -> bool {
             let last = table.hit(last);
             first.source.id == last.source.id && last.row - first.row <= lines
         }
-        Within::Time(reach) => table
-            .time(first)
-            .zip(table.time(last))
-            .is_some_and(|(first, last)| last.duration_since(first) <= reach),
+        Within::Time(reach) => {
+            let times = table.time(first).zip(table.time(last));
+            times.is_some_and(|(first, last)| last.duration_since(first) <= reach)
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::table::{Chosen, HitId, Table};
 use crate::input::{Gap, Inventory, Lost, Source};
 use crate::matcher::needs::selects;
-use crate::signature::{Branch, Clause, Form, Order, Relation, Within};
+use crate::signature::{Branch, Clause, Form, Relation};
 
 pub struct Coverage<'a> {
     branch: &'a Branch,
@@ -26,10 +26,6 @@ fn could_hold_hit(gap: &Gap, branch: &Branch) -> bool {
 
 fn has_wanted_name(branch: &Branch, file: &Source) -> bool {
     branch.files.iter().all(|globs| file.has_path(|path| globs.selects(path)))
-}
-
-fn counts_lines(order: &Order) -> bool {
-    matches!(order.within, Some(Within::Lines(_)))
 }
 
 impl<'a> Coverage<'a> {
@@ -99,7 +95,7 @@ impl<'a> Coverage<'a> {
 
     /// An earlier hit in whose file a hit of this branch must lie.
     fn hit_in_same_file(&self, table: &Table, chosen: &Chosen) -> Option<HitId> {
-        let mut by_lines = self.branch.orders.iter().filter(|order| counts_lines(order));
+        let mut by_lines = self.branch.orders.iter().filter(|order| !order.may_go_by_time());
         self.shared_with("test", table, chosen)
             .or_else(|| self.shared_with("file", table, chosen))
             .or_else(|| by_lines.find_map(|order| HitId::chosen_for(order.clause, chosen)))
@@ -109,8 +105,8 @@ impl<'a> Coverage<'a> {
     fn needs_later_lines(&self, table: &Table, chosen: &Chosen) -> bool {
         let is_on_same_line =
             ["file", "line"].iter().all(|key| self.shared_with(key, table, chosen).is_some());
-        let is_before =
-            self.branch.orders.iter().any(|order| order.relation == Relation::Before && counts_lines(order));
+        let mut by_lines = self.branch.orders.iter().filter(|order| !order.may_go_by_time());
+        let is_before = by_lines.any(|order| order.relation == Relation::Before);
         !is_on_same_line && !is_before
     }
 }

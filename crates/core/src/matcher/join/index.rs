@@ -60,11 +60,10 @@ impl<'a> Index<'a> {
     }
 }
 
-// Hits of one branch that agree on `same`, sorted in the two ways that an order can be measured.
-
 /// Looking at this many hits is quicker than narrowing them.
 const FEW: usize = 4;
 
+/// Hits of one branch that agree on `same`, sorted in the two ways that an order can be measured.
 #[derive(Default)]
 pub struct Bucket {
     /// In the order of the run, so that each stream's hits stand together.
@@ -88,7 +87,7 @@ pub struct TimedHit {
 }
 
 impl Bucket {
-    pub fn add_timeline(&mut self, table: &Table, clause: usize) {
+    fn add_timeline(&mut self, table: &Table, clause: usize) {
         if self.hits.len() <= FEW {
             return;
         }

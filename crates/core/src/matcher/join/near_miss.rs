@@ -28,7 +28,10 @@ pub fn near_miss<'a>(chooser: &Chooser<'a>, chosen: &Chosen) -> Option<(&'a Hit,
             }
         }
     }
-    if let (false, None, Some((id, misfit))) = (is_negated, fitting, closest) {
+    if !is_negated
+        && fitting.is_none()
+        && let Some((id, misfit)) = closest
+    {
         return Some((table.hit(id), mask(&what_is_wrong(table, id, misfit, chosen))));
     }
     let hit = fitting.or(table.tallies[clause].first.first())?;

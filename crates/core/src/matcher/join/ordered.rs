@@ -129,8 +129,8 @@ impl<'t, 'a> OrderLookup<'t, 'a> {
         for anchor in &self.anchors {
             let (first, last) = allowed_places(anchor.order, self.table.hit(anchor.id).place());
             let start = hits.partition_point(|&hit| self.hits[hit as usize].place() < first);
-            range =
-                overlap(range, start..hits.partition_point(|&hit| self.hits[hit as usize].place() <= last));
+            let end = hits.partition_point(|&hit| self.hits[hit as usize].place() <= last);
+            range = overlap(range, start..end);
         }
         &hits[range]
     }
@@ -148,10 +148,8 @@ impl<'t, 'a> OrderLookup<'t, 'a> {
                 _ => (reach, reach),
             };
             let start = timed.partition_point(|entry| time.duration_since(entry.time) > back);
-            range = overlap(
-                range,
-                start..timed.partition_point(|entry| entry.time.duration_since(time) <= ahead),
-            );
+            let end = timed.partition_point(|entry| entry.time.duration_since(time) <= ahead);
+            range = overlap(range, start..end);
         }
         range
     }

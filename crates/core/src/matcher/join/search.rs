@@ -74,7 +74,9 @@ impl Search<'_, '_> {
             return true;
         };
         let situation = memo.situation(table, &self.chosen);
-        if let Some(holds) = memo.recall(situation.as_ref()) {
+        if let Some(situation) = &situation
+            && let Some(&holds) = memo.answers.get(situation)
+        {
             return holds;
         }
         if clause > self.result.furthest.len() {
@@ -82,7 +84,12 @@ impl Search<'_, '_> {
         }
         let holds =
             if table.signature.clauses[clause].negated { self.try_absence() } else { self.try_hits() };
-        self.memos[clause].remember(situation, holds);
+        let answers = &mut self.memos[clause].answers;
+        if let Some(situation) = situation
+            && answers.len() < MOST_ANSWERS
+        {
+            answers.insert(situation, holds);
+        }
         holds
     }
 
@@ -137,7 +144,7 @@ impl Search<'_, '_> {
         holds
     }
 
-    /// A missing file is the more useful thing to say.
+    /// Why a hit of the next clause is in doubt. If a file is missing too, that is the more useful thing to say.
     fn reason(&self, doubt: &Doubt) -> String {
         let clause = self.chosen.len();
         self.chooser.blind_spot(&self.chosen).filter(|_| clause > 0).unwrap_or_else(|| doubt.reason(clause))
@@ -165,18 +172,16 @@ impl Search<'_, '_> {
     }
 }
 
-// Remembers whether the clauses from some point on can hold.
-//
-// That depends only on what those clauses look at. If clause 2 has `same: node` and no order, then a thousand ways to
-// choose hits for clauses 0 and 1 on one node all lead to the same answer, and clause 2 is searched once.
-
 const MOST_ANSWERS: usize = 200_000;
 
 /// The chosen hits and the symbols that an answer depends on.
-pub type Situation = Box<[u32]>;
+type Situation = Box<[u32]>;
 
-/// For the search from one clause on.
-pub struct Memo<'a> {
+/// Remembers whether the clauses from some point on can hold.
+///
+/// That depends only on what those clauses look at. If clause 2 has `same: node` and no order, then a thousand ways to
+/// choose hits for clauses 0 and 1 on one node all lead to the same answer, and clause 2 is searched once.
+struct Memo<'a> {
     /// The earlier clauses that it or a later one names.
     named: Vec<usize>,
     /// The keys in the `same` of it or a later one.
@@ -185,7 +190,7 @@ pub struct Memo<'a> {
 }
 
 impl<'a> Memo<'a> {
-    pub fn new(table: &Table<'a>, from: usize) -> Self {
+    fn new(table: &Table<'a>, from: usize) -> Self {
         let (earlier, later) = table.signature.clauses.split_at(from);
         let branches: Vec<_> = later.iter().flat_map(|clause| &clause.branches).collect();
         let mut named: Vec<usize> = (0..from).collect();
@@ -196,21 +201,11 @@ impl<'a> Memo<'a> {
     }
 
     /// `None` if it cannot come again: each hit of the first clause is tried once.
-    pub fn situation(&self, table: &Table, chosen: &Chosen) -> Option<Situation> {
+    fn situation(&self, table: &Table, chosen: &Chosen) -> Option<Situation> {
         if chosen.len() <= 1 && self.named.len() == chosen.len() {
             return None;
         }
         let hits = self.named.iter().map(|&clause| chosen[clause].map_or(u32::MAX, |index| index as u32));
         Some(hits.chain(self.keys.iter().map(|key| table.wanted(key, chosen))).collect())
-    }
-
-    pub fn recall(&self, situation: Option<&Situation>) -> Option<bool> {
-        self.answers.get(situation?).copied()
-    }
-
-    pub fn remember(&mut self, situation: Option<Situation>, holds: bool) {
-        if let Some(situation) = situation.filter(|_| self.answers.len() < MOST_ANSWERS) {
-            self.answers.insert(situation, holds);
-        }
     }
 }

@@ -146,6 +146,8 @@ impl<'a> Table<'a> {
     }
 
     /// The nearest earlier hit that has `key`: an attribute that is known for it, or a capture of its clause.
+    ///
+    /// For `same: node` on clause 2, that is the hit of clause 1. If its node is unknown, it is that of clause 0.
     pub fn provider(&self, key: &str, chosen: &Chosen) -> Option<HitId> {
         let is_attribute = ATTRIBUTES.contains(&key);
         for (position, clause) in self.signature.clauses[..chosen.len()].iter().enumerate().rev() {
