@@ -101,6 +101,16 @@ impl Common {
     }
 }
 
+// `--format` and the common options, for a command that prints one result.
+#[derive(clap::Args)]
+pub struct Shared {
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    #[command(flatten)]
+    pub common: Common,
+}
+
 pub fn warn_of_faults(catalog: Catalog) -> Catalog {
     catalog.warnings.iter().chain(&catalog.errors).for_each(|fault| output::warning(fault.to_string()));
     catalog

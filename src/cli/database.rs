@@ -5,7 +5,7 @@ use bugsig_render::Page;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::args::{Common, Format};
+use super::args::Shared;
 use super::remote::{PATIENT, ServerClient, ServerOption};
 use super::{output, progress};
 
@@ -26,47 +26,41 @@ impl<R: clap::Args + Operation<Response: DeserializeOwned>> Ask<R> {
 
 #[derive(clap::Args)]
 pub struct Database {
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    pub common: Common,
+    pub shared: Shared,
     #[command(flatten)]
     server: ServerOption,
 }
 
 impl Database {
     pub fn server(&self) -> Result<Option<ServerClient>, bugsig_core::Error> {
-        let server = self.server.client(self.common.names_db(), PATIENT)?;
-        if server.is_some() && !self.common.signatures.is_empty() {
+        let common = &self.shared.common;
+        let server = self.server.client(common.names_db(), PATIENT)?;
+        if server.is_some() && !common.signatures.is_empty() {
             output::warning("the server answers with its own signatures; to use those of -s, add --db");
         }
         Ok(server)
-    }
-
-    pub fn prints_json(&self) -> bool {
-        self.format == Format::Json
     }
 
     pub fn ask<R: Operation<Response: DeserializeOwned>>(&self, request: R) -> anyhow::Result<R::Response> {
         if let Some(server) = self.server()? {
             return Ok(server.ask(&request)?);
         }
+        let common = &self.shared.common;
         let app = match R::METHOD {
-            _ if !R::NEEDS_SIGNATURES => self.common.app_without_signatures(),
-            Method::Get => self.common.app_with(self.common.catalog()?, self.common.options()),
-            _ => self.common.app()?,
+            _ if !R::NEEDS_SIGNATURES => common.app_without_signatures(),
+            Method::Get => common.app_with(common.catalog()?, common.options()),
+            _ => common.app()?,
         };
-        let options = self.common.options();
+        let options = common.options();
         let run = || request.run(&app, &options);
-        Ok(if R::WORK == Work::Slow {
-            progress::counting("reading runs", &options.progress, run)
-        } else {
-            run()
-        }?)
+        if R::WORK == Work::Slow {
+            return Ok(progress::counting("reading runs", &options.progress, run)?);
+        }
+        Ok(run()?)
     }
 
     pub fn print<T: Serialize>(&self, answer: &T, text: impl FnOnce(&T) -> Page) -> anyhow::Result<()> {
-        output::result(self.format, answer, || text(answer))
+        output::result(self.shared.format, answer, text)
     }
 }

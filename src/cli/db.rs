@@ -3,9 +3,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bugsig_app::{Address, copy_database};
 use bugsig_core::text::words::{counted, grouped};
+use bugsig_render::Page;
 
 use super::args::{Common, Format};
-use super::{Ending, output, progress};
+use super::{output, progress};
 
 /// Copy, upgrade or rebuild a database
 #[derive(clap::Subcommand)]
@@ -31,15 +32,12 @@ Examples:
     },
 }
 
-pub fn run(command: Command) -> anyhow::Result<Ending> {
+pub fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Copy { from, to, format } => copy(from, to, format),
         Command::Rebuild { common } => {
             let runs = counted(common.app_without_signatures().rebuild_history()?, "run");
-            output::result(Format::Text, &(), || {
-                output::sentence(format!("Rebuilt the history from {runs}"))
-            })?;
-            Ok(Ending::Done)
+            output::page(&Page::sentence(format!("Rebuilt the history from {runs}")))
         }
     }
 }
@@ -49,7 +47,7 @@ pub fn note_progress(done: usize, all: usize) {
     output::note(format!("Rebuilding the history: {} of {}", grouped(done as u64), counted(all, "run")));
 }
 
-fn copy(from: PathBuf, to: PathBuf, format: Format) -> anyhow::Result<Ending> {
+fn copy(from: PathBuf, to: PathBuf, format: Format) -> anyhow::Result<()> {
     let from = Address::new(from);
     let to = Address::new(to);
     let rows = AtomicUsize::new(0);
@@ -57,11 +55,9 @@ fn copy(from: PathBuf, to: PathBuf, format: Format) -> anyhow::Result<Ending> {
         || (format!("Copied {}", counted(rows.load(Ordering::Relaxed), "row")), None),
         || copy_database(&from, &to, &|more| _ = rows.fetch_add(more, Ordering::Relaxed)),
     )?;
-    let [runs, bugs, signatures] =
-        [(copied.runs, "run"), (copied.bugs, "bug"), (copied.signatures, "signature")]
-            .map(|(count, noun)| counted(count, noun));
-    output::result(format, &copied, || {
-        output::sentence(format!("Copied {runs}, {bugs} and {signatures} to {to}"))
-    })?;
-    Ok(Ending::Done)
+    let runs = counted(copied.runs, "run");
+    let bugs = counted(copied.bugs, "bug");
+    let signatures = counted(copied.signatures, "signature");
+    let text = format!("Copied {runs}, {bugs} and {signatures} to {to}");
+    output::result(format, &copied, |_| Page::sentence(text))
 }

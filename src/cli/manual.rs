@@ -5,24 +5,19 @@ use std::path::{Path, PathBuf};
 use bugsig_authoring::files;
 use clap_mangen::Man;
 
-use super::{Ending, output};
+use super::output;
 
-pub fn completions(mut command: clap::Command, shell: clap_complete::Shell) -> anyhow::Result<Ending> {
+pub fn completions(mut command: clap::Command, shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "bugsig", &mut script);
-    output::raw(&String::from_utf8_lossy(&script)).map(|()| Ending::Done)
+    output::raw(&String::from_utf8_lossy(&script))
 }
 
-pub fn man(command: clap::Command, folder: Option<PathBuf>) -> anyhow::Result<Ending> {
-    match folder {
-        Some(folder) => {
-            let mut command = command.disable_help_subcommand(true);
-            command.build();
-            write_pages(&command, &folder)?;
-        }
-        None => output::raw(&rendered(&Man::new(command))?)?,
-    }
-    Ok(Ending::Done)
+pub fn man(command: clap::Command, folder: Option<PathBuf>) -> anyhow::Result<()> {
+    let Some(folder) = folder else { return output::raw(&rendered(&Man::new(command))?) };
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    write_pages(&command, &folder)
 }
 
 fn write_pages(command: &clap::Command, folder: &Path) -> anyhow::Result<()> {

@@ -48,7 +48,8 @@ enum Command {
     Signature(signature::Command),
     #[command(subcommand)]
     Bugs(bugs::Command),
-    History(history::Args),
+    #[command(subcommand)]
+    History(history::Command),
     #[command(subcommand)]
     Db(db::Command),
     #[cfg(feature = "server")]
@@ -98,20 +99,7 @@ pub fn main() -> ExitCode {
     bugsig_app::report_rebuilds_to(db::note_progress);
     let command = Cli::parse().command;
     let where_to_look = command.where_to_look();
-    let result = match command {
-        Command::Scan(args) => scan::run(args),
-        Command::Suggest(args) => suggest::run(args),
-        Command::Search(ask) => ask.print(bugsig_render::bugs::found).map(|()| Ending::Done),
-        Command::Bugs(command) => bugs::run(command),
-        Command::History(args) => history::run(args),
-        Command::Db(command) => db::run(command),
-        #[cfg(feature = "server")]
-        Command::Serve(args) => serve::run(args),
-        Command::Completions { shell } => manual::completions(Cli::command(), shell),
-        Command::Man { out } => manual::man(Cli::command(), out),
-        Command::Signature(command) => signature::run(command),
-    };
-    match result {
+    match run(command) {
         Ok(Ending::Done) => ExitCode::SUCCESS,
         Ok(Ending::CheckFailed) => ExitCode::from(1),
         Err(error) => {
@@ -122,4 +110,21 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn run(command: Command) -> anyhow::Result<Ending> {
+    match command {
+        Command::Scan(args) => return scan::run(args),
+        Command::Signature(command) => return signature::run(command),
+        Command::Bugs(command) => return bugs::run(command),
+        Command::Suggest(args) => suggest::run(args)?,
+        Command::Search(ask) => ask.print(bugsig_render::bugs::found)?,
+        Command::History(command) => history::run(command)?,
+        Command::Db(command) => db::run(command)?,
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(args)?,
+        Command::Completions { shell } => manual::completions(Cli::command(), shell)?,
+        Command::Man { out } => manual::man(Cli::command(), out)?,
+    }
+    Ok(Ending::Done)
 }

@@ -46,17 +46,11 @@ pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
     raw(&bugsig_render::json(value))
 }
 
-pub fn result(format: Format, value: &impl Serialize, text: impl FnOnce() -> Page) -> anyhow::Result<()> {
+pub fn result<T: Serialize>(format: Format, value: &T, text: impl FnOnce(&T) -> Page) -> anyhow::Result<()> {
     match format {
-        Format::Text => page(&text()),
+        Format::Text => page(&text(value)),
         Format::Json => json(value),
     }
-}
-
-pub fn sentence(text: String) -> Page {
-    let mut page = Page::default();
-    page.plain(text).end();
-    page
 }
 
 pub fn to_stderr(page: &Page) {
@@ -83,5 +77,5 @@ pub fn error(error: &anyhow::Error) {
 
 /// What was done, where standard output is taken by the result.
 pub fn note(message: String) {
-    to_stderr(&sentence(message));
+    to_stderr(&Page::sentence(message));
 }

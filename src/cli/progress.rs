@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use bugsig_bugs::Meter;
 use bugsig_core::input::Progress;
+use bugsig_core::text::words::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const TICK: Duration = Duration::from_millis(120);
@@ -15,6 +17,13 @@ pub fn counting<T>(lead: &str, progress: &Progress, work: impl FnOnce() -> T) ->
     let [all, done] = [&progress.entries, &progress.files];
     let share = || done.load(Ordering::Relaxed) as f64 / all.load(Ordering::Relaxed).max(1) as f64;
     during(|| (lead.to_owned(), Some(share())), work)
+}
+
+/// Shows what `work` counts on its meter, such as `indexing: 40 bugs`.
+pub fn metering<T>(lead: &str, noun: &str, work: impl FnOnce(&Meter) -> T) -> T {
+    let meter = Meter::default();
+    let status = || (format!("{lead}: {}", counted(meter.done(), noun)), meter.share());
+    during(status, || work(&meter))
 }
 
 /// Runs `work`, and meanwhile shows `status`: a message, and the share that is done if that is known.

@@ -56,6 +56,10 @@ impl ServerClient {
         Ok(Self { base, http })
     }
 
+    /// Each field of the request goes into the path if that names it, into the body if it is `R::BODY`, and
+    /// otherwise into the query. A true `dry_run` adds `/dry-run` to the path. With the path `runs/{id}`,
+    /// `{"id": "7", "dry_run": true}` is sent to `/api/v1/runs/7/dry-run`.
+    ///
     /// A token that the server refuses is [`Error::Invalid`].
     pub fn ask<R: Operation<Response: DeserializeOwned>>(&self, request: &R) -> Result<R::Response, Error> {
         let Value::Object(mut fields) = json!(request) else { unreachable!("a request is a struct") };

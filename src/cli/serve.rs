@@ -5,14 +5,13 @@ use anyhow::{Context, ensure};
 use bugsig_app::file::Destination;
 use bugsig_core::signature::Builtin;
 use bugsig_core::units;
-use bugsig_render::Page;
 use bugsig_server::{self as server, Server, Settings};
 use bugsig_services::http::Host;
 use bugsig_services::trackers::Tracker;
 
 use super::args::{Common, duration, field, size, variable};
+use super::output;
 use super::runs::Limits;
-use super::{Ending, output};
 
 /// Serve the team's web page and API
 #[derive(clap::Args)]
@@ -80,7 +79,7 @@ impl Filing {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let addresses = args
         .listen
         .to_socket_addrs()
@@ -120,8 +119,5 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     let listener = TcpListener::bind(&addresses[..])
         .with_context(|| format!("cannot listen on {}; choose another with --listen", args.listen))?;
     let address = listener.local_addr()?;
-    server::serve(listener, server, || {
-        output::to_stderr(Page::default().plain(format!("Listening on http://{address}")).end())
-    })?;
-    Ok(Ending::Done)
+    Ok(server::serve(listener, server, || output::note(format!("Listening on http://{address}")))?)
 }

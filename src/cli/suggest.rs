@@ -11,7 +11,7 @@ use bugsig_render as render;
 
 use super::bugs::Decoding;
 use super::database::Database;
-use super::{Ending, output};
+use super::output;
 
 /// Suggest the known bugs that a new report may duplicate
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub struct Args {
     database: Database,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let database = &args.database;
     let bugs = match (&args.each, &args.bug) {
         (Some(path), _) => each_bug(&args, path)?,
@@ -67,20 +67,19 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         database.print(&answer?, |answer| render::bugs::suggestions(answer, args.each.is_some()))
     };
     if let Some(server) = database.server()? {
-        bugs.iter().try_for_each(|bug| print(server.ask(&request(bug))))?;
-        return Ok(Ending::Done);
+        return bugs.iter().try_for_each(|bug| print(server.ask(&request(bug))));
     }
+    let common = &database.shared.common;
     // The bugs share the threads, so each scan has one.
-    let app =
-        database.common.app_with(database.common.catalog()?, Options { threads: 1, ..Options::default() });
+    let app = common.app_with(common.catalog()?, Options { threads: 1, ..Options::default() });
     app.library()?;
-    let threads = database.common.threads();
+    let threads = common.threads();
     for batch in bugs.chunks(threads * 32).take_while(|_| !output::is_closed()) {
         let answers =
             bugsig_core::parallel::map(batch, threads, |bug| request(bug).run(&app, &app.triage().options));
         answers.into_iter().try_for_each(print)?;
     }
-    Ok(Ending::Done)
+    Ok(())
 }
 
 /// The whole file is checked before the first answer.

@@ -70,10 +70,10 @@ pub fn backtest(backtest: &Backtest) -> Page {
     page.end().table(&["JOB", "FAILING RUNS", "PASSING RUNS", "ABORTED OR NO RESULT"], &rows);
     let mut matches: Vec<_> = backtest.matches.iter().collect();
     matches.sort_by_key(|found| found.result.as_deref() != Some("passed"));
-    for (index, found) in matches.iter().take(MOST_MATCHES).enumerate() {
-        if index == 0 {
-            page.heading("Matches, those in passing runs first");
-        }
+    if !matches.is_empty() {
+        page.heading("Matches, those in passing runs first");
+    }
+    for found in matches.iter().take(MOST_MATCHES) {
         page.plain(format!("  {} ({})", found.source, found.result.as_deref().unwrap_or("no result"))).end();
         found.evidence.iter().for_each(|evidence| _ = page.evidence(4, evidence));
     }

@@ -17,9 +17,10 @@ pub fn suggestions(answer: &Suggestions, shows_query: bool) -> Page {
         answer.findings.iter().for_each(|matched| finding(&mut page, matched));
         page.end();
     }
-    match answer.similar.is_empty() {
-        true => drop(page.line(style::PLAIN, "No known bug resembles this text.")),
-        false => report::similar(page.line(style::BOLD, "Similar bugs"), &answer.similar),
+    if answer.similar.is_empty() {
+        page.line(style::PLAIN, "No known bug resembles this text.");
+    } else {
+        report::similar(page.line(style::BOLD, "Similar bugs"), &answer.similar);
     }
     if shows_query {
         page.end();
@@ -37,8 +38,8 @@ fn finding(page: &mut Page, finding: &Finding) {
             [Some(bug.id.clone()), original, status, bug.url.clone()].into_iter().flatten().collect();
         page.plain(format!("    Bug: {}", parts.join(" "))).end();
     }
-    for evidence in finding.evidence.iter().take(1) {
-        page.quote(4, &evidence.file, evidence.line, &evidence.text, &evidence.span);
+    if let Some(evidence) = finding.evidence.first() {
+        page.evidence(4, evidence);
     }
 }
 
@@ -46,10 +47,8 @@ fn listed(page: &mut Page, bug: &Listed) {
     let title = if bug.title.is_empty() { "(not stored)".to_owned() } else { one_line(&bug.title) };
     page.plain("  ").add(style::BOLD, &bug.id).plain(format!(" {title}"));
     page.add(style::DIM, bug.status.as_ref().map_or(String::new(), |status| format!(" [{status}]")));
-    page.line(
-        style::DIM,
-        bug.duplicate_of.as_ref().map_or(String::new(), |id| format!(" duplicate of {id}")),
-    );
+    let original = bug.duplicate_of.as_ref().map_or(String::new(), |id| format!(" duplicate of {id}"));
+    page.line(style::DIM, original);
     if let Some(url) = &bug.url {
         page.plain("    ").line(style::PLACE, url);
     }
@@ -62,11 +61,10 @@ fn signature(page: &mut Page, entry: &ListedSignature) {
 
 fn section<T>(page: &mut Page, heading: &str, items: &[T], show: impl Fn(&mut Page, &T)) {
     if !items.is_empty() {
-        if page.text.is_empty() {
-            page.line(style::BOLD, heading)
-        } else {
-            page.heading(heading)
-        };
+        if !page.text.is_empty() {
+            page.end();
+        }
+        page.line(style::BOLD, heading);
         items.iter().for_each(|item| show(page, item));
     }
 }
@@ -134,11 +132,8 @@ pub fn changes(changes: &Changes) -> String {
 pub fn synced(results: &[Synced]) -> Page {
     let mut page = Page::default();
     for Synced { subscription, changes: counts, error } in results {
-        page.add(style::PLACE, &subscription.url).plain(format!(
-            " {}: {}",
-            subscription.query,
-            changes(counts)
-        ));
+        page.add(style::PLACE, &subscription.url);
+        page.plain(format!(" {}: {}", subscription.query, changes(counts)));
         page.line(style::BAD, if error.is_some() { " (unfinished)" } else { "" });
     }
     page

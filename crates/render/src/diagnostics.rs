@@ -17,15 +17,13 @@ pub fn text(checked: &Checked) -> Page {
     }
     let errors = checked.count(Severity::Error);
     let warnings = checked.count(Severity::Warning);
-    let colour = [(errors, style::BAD), (warnings, style::WARNING)]
-        .into_iter()
-        .find(|(count, _)| *count > 0)
-        .map_or(style::GOOD, |(_, colour)| colour);
-    page.plain(format!(
-        "Checked {} and {}: ",
-        counted(checked.signatures, "signature"),
-        counted(checked.examples, "example")
-    ));
+    let colour = match (errors, warnings) {
+        (0, 0) => style::GOOD,
+        (0, _) => style::WARNING,
+        _ => style::BAD,
+    };
+    let signatures = counted(checked.signatures, "signature");
+    page.plain(format!("Checked {signatures} and {}: ", counted(checked.examples, "example")));
     page.line(colour, format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     page
 }
@@ -77,12 +75,10 @@ pub fn annotations(checked: &Checked) -> String {
             Severity::Warning => "warning",
             Severity::Note => "notice",
         };
-        let message = [&diagnostic.message]
-            .into_iter()
-            .chain(&diagnostic.help)
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join("\n");
+        let message = match &diagnostic.help {
+            Some(help) => format!("{}\n{help}", diagnostic.message),
+            None => diagnostic.message.clone(),
+        };
         let properties = [
             ("file", diagnostic.file.name.clone()),
             ("line", line.to_string()),

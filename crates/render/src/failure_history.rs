@@ -13,8 +13,8 @@ const TESTS_OF_CLUSTER: usize = 2;
 
 pub fn unknown(unknown: &Unknown) -> Page {
     let mut page = Page::default();
-    let (failures, clusters) =
-        (counted(unknown.failures, "unexplained failure"), counted(unknown.total, "cluster"));
+    let failures = counted(unknown.failures, "unexplained failure");
+    let clusters = counted(unknown.total, "cluster");
     page.add(style::BOLD, format!("{failures} in {clusters}"));
     if unknown.total > unknown.clusters.len() {
         page.add(style::BOLD, format!("; these are the largest {}", unknown.clusters.len()));
@@ -90,13 +90,8 @@ pub fn job_table(page: &mut Page, jobs: &[JobShare]) {
         let [first, last] =
             [job.first_seen, job.last_seen].map(|time| time.as_ref().map(minute).unwrap_or_default());
         let name = shortened(&job.job.to_string(), 100).into_owned();
-        rows.push(vec![
-            name,
-            format!("{} of {}", job.matched, job.runs),
-            share(job.matched, job.runs),
-            first,
-            last,
-        ]);
+        let runs = format!("{} of {}", job.matched, job.runs);
+        rows.push(vec![name, runs, share(job.matched, job.runs), first, last]);
     }
     page.table(&["JOB", "RUNS", "SHARE", "FIRST (UTC)", "LAST"], &rows);
 }

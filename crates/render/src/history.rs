@@ -35,11 +35,10 @@ pub fn jobs(jobs: &std::collections::BTreeSet<String>) -> String {
 }
 
 pub fn list(listing: &Listing) -> Page {
-    let mut page = Page::default();
     if listing.total == 0 {
-        page.plain(NO_RUNS).end();
-        return page;
+        return Page::sentence(NO_RUNS);
     }
+    let mut page = Page::default();
     run_table(&mut page, &listing.runs);
     more(&mut page, listing.total as usize, listing.runs.len());
     page
@@ -48,14 +47,9 @@ pub fn list(listing: &Listing) -> Page {
 pub fn run_table(page: &mut Page, runs: &[StoredRun]) {
     let mut rows = Vec::new();
     for run in runs {
+        let started = minute(&run.started);
         let place = run.url.as_ref().unwrap_or(&run.source).clone();
-        rows.push(vec![
-            run.id.to_string(),
-            minute(&run.started),
-            run.verdict.to_string(),
-            place,
-            run.labels.join(" "),
-        ]);
+        rows.push(vec![run.id.to_string(), started, run.verdict.to_string(), place, run.labels.join(" ")]);
     }
     page.table(&["RUN", "STARTED (UTC)", "VERDICT", "SOURCE", "LABELS"], &rows);
 }
@@ -82,11 +76,10 @@ pub fn run(run: &ShownRun, verbose: bool) -> Page {
 }
 
 pub fn tests(worst: &WorstTests) -> Page {
-    let mut page = Page::default();
     if worst.total == 0 {
-        page.plain("No test failed or flaked in the selected runs.").end();
-        return page;
+        return Page::sentence("No test failed or flaked in the selected runs.");
     }
+    let mut page = Page::default();
     let mut rows = Vec::new();
     for test in &worst.tests {
         let counts = [test.failed, test.flaky, test.passed_on_rerun, test.runs_of_jobs];
@@ -100,28 +93,15 @@ pub fn tests(worst: &WorstTests) -> Page {
 }
 
 pub fn stats(stats: &Stats) -> Page {
+    let Some(first) = stats.periods.first() else { return Page::sentence(NO_RUNS) };
     let mut page = Page::default();
-    let Some(first) = stats.periods.first() else {
-        page.plain(NO_RUNS).end();
-        return page;
-    };
-    page.line(
-        style::BOLD,
-        format!(
-            "{} since {}, {} of them passed",
-            counted(stats.runs, "run"),
-            day(&first.start),
-            stats.passing_runs
-        ),
-    );
+    let runs = counted(stats.runs, "run");
+    let since = day(&first.start);
+    page.line(style::BOLD, format!("{runs} since {since}, {} of them passed", stats.passing_runs));
+    let failures = counted(stats.failures, "failure");
     let explained = share(stats.explained, stats.failures);
     let partly = share(stats.partly_explained, stats.failures);
-    page.plain(format!(
-        "Of {}, {explained} are explained and {partly} partly",
-        counted(stats.failures, "failure")
-    ))
-    .end()
-    .end();
+    page.plain(format!("Of {failures}, {explained} are explained and {partly} partly")).end().end();
     let rows: Vec<_> = stats.signatures.iter().map(|own| signature_row(own, stats)).collect();
     let header = ["SIGNATURE", "KIND", "RUNS", "OF FAILURES", "OF PASSING", "FIRST", "LAST", "TREND", "JOBS"];
     page.table(&header, &rows);
@@ -129,10 +109,8 @@ pub fn stats(stats: &Stats) -> Page {
         page.heading("Fixed bugs that came back");
     }
     for own in stats.signatures.iter().filter(|own| own.regressions > 0) {
-        page.plain("  ")
-            .add(style::BAD, &own.signature)
-            .plain(format!(" in {}", counted(own.regressions, "run")))
-            .end();
+        let runs = counted(own.regressions, "run");
+        page.plain("  ").add(style::BAD, &own.signature).plain(format!(" in {runs}")).end();
     }
     if !stats.silent.is_empty() {
         page.heading("Signatures that no longer fire");
@@ -141,13 +119,9 @@ pub fn stats(stats: &Stats) -> Page {
         page.plain(format!("  {}, last seen {}", silent.signature, day(&silent.last_seen))).end();
     }
     if !stats.never_seen.is_empty() {
-        page.end().line(
-            style::DIM,
-            format!(
-                "{} of the catalog never fired; --format json lists them",
-                counted(stats.never_seen.len(), "signature")
-            ),
-        );
+        let signatures = counted(stats.never_seen.len(), "signature");
+        page.end();
+        page.line(style::DIM, format!("{signatures} of the catalog never fired; --format json lists them"));
     }
     page
 }

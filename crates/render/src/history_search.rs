@@ -12,22 +12,18 @@ const CONTEXT_CHARACTERS: usize = 200;
 pub fn results(results: &SearchedRuns) -> Page {
     let mut page = Page::default();
     let runs = counted(results.runs, "run");
-    match results.first_seen.zip(results.last_seen) {
+    let headline = match results.first_seen.zip(results.last_seen) {
         Some((first, last)) => {
             let matched = results.matched;
-            let share = share(results.matched, results.runs);
-            page.line(
-                style::BOLD,
-                format!("Found in {matched} of {runs} ({share}), from {} to {}", day(&first), day(&last)),
-            );
+            let share = share(matched, results.runs);
+            format!("Found in {matched} of {runs} ({share}), from {} to {}", day(&first), day(&last))
         }
-        None => _ = page.line(style::BOLD, format!("Found in none of {runs}")),
-    }
+        None => format!("Found in none of {runs}"),
+    };
+    page.line(style::BOLD, headline);
     if results.runs_without_text > 0 {
-        page.line(
-            style::DIM,
-            format!("Not searched: {} with no kept text", counted(results.runs_without_text, "run")),
-        );
+        let runs = counted(results.runs_without_text, "run");
+        page.line(style::DIM, format!("Not searched: {runs} with no kept text"));
     }
     if results.runs_with_partial_text > 0 {
         let runs = counted(results.runs_with_partial_text, "run");

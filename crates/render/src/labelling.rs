@@ -22,10 +22,8 @@ pub fn labelled(Labelled { fingerprints, signature, yaml, is_stored, runs, .. }:
 pub fn relabelled(relabelled: &Relabelled, dry_run: bool) -> Page {
     let mut page = Page::default();
     let verb = if dry_run { "Would change" } else { "Changed" };
-    page.line(
-        style::BOLD,
-        format!("{verb} {} of {}", relabelled.changed.len(), counted(relabelled.runs, "run")),
-    );
+    let changed = relabelled.changed.len();
+    page.line(style::BOLD, format!("{verb} {changed} of {}", counted(relabelled.runs, "run")));
     for change in relabelled.changed.iter().take(LISTED) {
         page.plain(format!("  Run {}: {} to {}", change.run, change.verdict_before, change.verdict));
         for label in &change.added {
@@ -36,16 +34,12 @@ pub fn relabelled(relabelled: &Relabelled, dry_run: bool) -> Page {
         }
         page.end();
     }
-    more(&mut page, relabelled.changed.len());
+    if changed > LISTED {
+        page.line(style::DIM, format!("  and {} more; --format json lists them", changed - LISTED));
+    }
     if relabelled.runs_without_text > 0 {
         let runs = counted(relabelled.runs_without_text, "run");
         page.line(style::DIM, format!("Of {runs} with no kept text, only the failures' excerpts were tried"));
     }
     page
-}
-
-fn more(page: &mut Page, count: usize) {
-    if count > LISTED {
-        page.line(style::DIM, format!("  and {} more; --format json lists them", count - LISTED));
-    }
 }

@@ -5,7 +5,7 @@ use bugsig_app::history::failure_list::ListedFailure;
 use bugsig_app::history::overview::{Break, Overview};
 use bugsig_core::text::words::{counted, one_line, shortened};
 
-use super::history::{day, jobs};
+use super::history::{day, jobs, more};
 use super::{Page, style};
 
 const FAILURES_OF_JOB: usize = 3;
@@ -17,14 +17,14 @@ pub fn overview(Overview { since, broken, new, growing, flaky, totals, .. }: &Ov
     for job in broken {
         broken_job(page.end(), job);
     }
-    more(&mut page, totals.broken, broken.len());
+    more(&mut page, totals.broken as usize, broken.len());
     for (heading, failures, total) in
         [("New", new, totals.new), ("Growing", growing, totals.growing), ("Flaky", flaky, totals.flaky)]
     {
         if total > 0 {
             page.heading(format!("{heading} failures"));
             failures.iter().for_each(|failure| listed(&mut page, failure));
-            more(&mut page, total, failures.len());
+            more(&mut page, total as usize, failures.len());
         }
     }
     page
@@ -59,8 +59,4 @@ fn line(page: &mut Page, FailureLine { fingerprint, test, text, guess }: &Failur
     let guess = if *guess { " (a guess)" } else { "" };
     page.plain("  ").add(style::PLACE, fingerprint);
     page.plain(format!(" {test}{}{guess}", one_line(&shortened(text, LINE_CHARACTERS)))).end();
-}
-
-fn more(page: &mut Page, total: u64, listed: usize) {
-    super::history::more(page, total as usize, listed);
 }

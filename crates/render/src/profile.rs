@@ -13,11 +13,8 @@ const COSTLIEST: usize = 10;
 pub fn page(report: &Report, profile: &Profile, loading: Duration) -> Page {
     let speed = byte_size((report.run.bytes as f64 / profile.elapsed.as_secs_f64()) as u64);
     let mut page = Page::default();
-    page.heading(format!(
-        "{} in {}, at {speed}/s",
-        byte_size(report.run.bytes),
-        counted(report.run.files, "file")
-    ));
+    let files = counted(report.run.files, "file");
+    page.heading(format!("{} in {files}, at {speed}/s", byte_size(report.run.bytes)));
     let mut stages = vec![vec!["load signatures".to_owned(), milliseconds(loading)]];
     for &(stage, time) in &profile.stages {
         stages.push(vec![stage.to_owned(), milliseconds(time)]);

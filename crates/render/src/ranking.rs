@@ -37,29 +37,21 @@ pub fn tuned(tuned: &Tuned) -> Page {
 
 fn tuning(page: &mut Page, heading: &str, tuning: &Tuning, least_links: usize) {
     page.add(style::BOLD, format!("{heading}: "));
+    let links = tuning.links;
     let Some(trial) = &tuning.trial else {
-        let text = format!(
-            "too few duplicate links ({} of the {least_links} needed), so nothing changed",
-            tuning.links
-        );
-        page.line(style::PLAIN, text);
+        page.plain(format!("too few duplicate links ({links} of the {least_links} needed)"));
+        page.plain(", so nothing changed").end();
         return;
     };
-    page.line(
-        style::PLAIN,
-        format!(
-            "learned from {} links, and tested on the {} later ones",
-            trial.learned_from, trial.tested_on
-        ),
-    );
+    page.plain(format!("learned from {} links", trial.learned_from));
+    page.plain(format!(", and tested on the {} later ones", trial.tested_on)).end();
     let rows = [row("current", &trial.before), row("learned", &trial.after)];
     page.table(&["WEIGHTS", "RECALL@1", "RECALL@5", "RECALL@10", "MRR"], &rows);
-    match tuning.kept {
-        true => {
-            page.line(style::PLAIN, "The learned weights are kept. `bugsig bugs tune --reset` drops them.")
-        }
-        false => page.line(style::PLAIN, "The learned weights did no better, so nothing changed."),
-    };
+    if tuning.kept {
+        page.plain("The learned weights are kept. `bugsig bugs tune --reset` drops them.").end();
+    } else {
+        page.plain("The learned weights did no better, so nothing changed.").end();
+    }
 }
 
 fn row(name: &str, figures: &Figures) -> Vec<String> {

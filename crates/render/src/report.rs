@@ -4,7 +4,7 @@ use bugsig_core::model::{Finding, Problem, Report, Similar, Verdict};
 use bugsig_core::text::words::{counted, one_line, shortened};
 
 use super::sections::{Item, Numbered, Section, Topic, one_match, sections, unfolded_sections};
-use super::wording::{bug_state, headline, last_parts, reasons, summary};
+use super::wording::{bug_line, headline, last_parts, reasons, summary};
 use super::{Page, style};
 
 /// How many items of a long section are shown, unless all are asked for.
@@ -30,11 +30,8 @@ pub fn text(report: &Report, verbose: bool) -> Page {
 
 pub fn problems(page: &mut Page, problems: &[Problem], verbose: bool) {
     if !problems.is_empty() {
-        section(
-            page,
-            &Section { topic: Topic::Problems, items: problems.iter().map(Item::Problem).collect() },
-            verbose,
-        );
+        let items = problems.iter().map(Item::Problem).collect();
+        section(page, &Section { topic: Topic::Problems, items }, verbose);
     }
 }
 
@@ -103,9 +100,7 @@ fn finding(page: &mut Page, finding: &Finding, topic: Topic, verbose: bool) {
     }
     let is_in_full = verbose || topic == Topic::Causes;
     for bug in finding.bugs.iter().filter(|_| is_in_full || topic == Topic::Symptoms) {
-        let url =
-            bug.url.as_ref().filter(|url| **url != bug.id).map_or(String::new(), |url| format!(" {url}"));
-        page.plain(format!("    Bug: {}{url} {}", bug.id, bug_state(bug)).trim_end()).end();
+        page.plain(format!("    {}", bug_line(bug))).end();
     }
     if let Some(workaround) = finding.workaround.as_ref().filter(|_| is_in_full) {
         page.paragraph(4, &format!("Workaround: {workaround}"));

@@ -33,6 +33,13 @@ pub struct Page {
 }
 
 impl Page {
+    /// A page of one plain line.
+    pub fn sentence(text: impl AsRef<str>) -> Self {
+        let mut page = Self::default();
+        page.plain(text).end();
+        page
+    }
+
     pub fn add(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
         self.text += &format!("{style}{}{style:#}", inert(text.as_ref()));
         self
@@ -101,19 +108,12 @@ impl Page {
     }
 
     pub fn whole_evidence(&mut self, indent: usize, hit: &Evidence) -> &mut Self {
-        self.highlighted(
-            indent,
-            format!("{}:{}", hit.file, hit.line),
-            around(&hit.text, &hit.span, hit.text.len()),
-        )
+        let parts = around(&hit.text, &hit.span, hit.text.len());
+        self.highlighted(indent, format!("{}:{}", hit.file, hit.line), parts)
     }
 
-    fn highlighted(
-        &mut self,
-        indent: usize,
-        place: String,
-        [before, matched, after]: [String; 3],
-    ) -> &mut Self {
+    fn highlighted(&mut self, indent: usize, place: String, parts: [String; 3]) -> &mut Self {
+        let [before, matched, after] = parts;
         self.plain(" ".repeat(indent)).line(style::PLACE, place);
         self.plain(" ".repeat(indent + 2)).plain(before).add(style::BAD, matched).plain(after).end()
     }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use bugsig_core::model::{Fact, Finding, Kind, Report, Similar, Verdict};
+use bugsig_core::model::{BugRef, Fact, Finding, Kind, Report, Similar, Verdict};
 use bugsig_core::text::words::{byte_size, counted, grouped, one_line};
 
 const QUOTE_CHARACTERS: usize = 300;
+const LONGEST_PATH: usize = 120;
 
 /// The verdict in a sentence.
 pub fn headline(report: &Report) -> String {
@@ -60,35 +61,32 @@ pub fn resemblance(bug: &Similar) -> String {
 
 /// A suggested bug on one line, for a format without links or markup.
 pub fn similar_line(bug: &Similar) -> String {
-    format!(
-        "Similar bug: {} {} ({})",
-        bug.url.as_ref().unwrap_or(&bug.id),
-        one_line(&bug.title),
-        resemblance(bug)
-    )
+    let place = bug.url.as_ref().unwrap_or(&bug.id);
+    format!("Similar bug: {place} {} ({})", one_line(&bug.title), resemblance(bug))
+}
+
+/// A signature's bug on one line, for a format without links or markup.
+pub fn bug_line(bug: &BugRef) -> String {
+    let url = bug.url.as_ref().filter(|url| **url != bug.id).map_or(String::new(), |url| format!(" {url}"));
+    format!("Bug: {}{url} {}", bug.id, bug_state(bug)).trim_end().to_owned()
 }
 
 /// What follows a finding's title, for a format without links or markup.
 pub fn finding_lines(finding: &Finding) -> Vec<String> {
     let mut lines = Vec::from_iter(finding.reason.clone());
-    for bug in &finding.bugs {
-        let url =
-            bug.url.as_ref().filter(|url| **url != bug.id).map_or(String::new(), |url| format!(" {url}"));
-        lines.push(format!("Bug: {}{url} {}", bug.id, bug_state(bug)).trim_end().to_owned());
-    }
+    lines.extend(finding.bugs.iter().map(bug_line));
     lines.extend(finding.workaround.iter().map(|text| format!("Workaround: {}", one_line(text))));
     for hit in super::sections::one_match(finding) {
-        lines.push(format!(
-            "{}:{}: {}",
-            hit.file,
-            hit.line,
-            around(&hit.text, &hit.span, QUOTE_CHARACTERS).concat()
-        ));
+        let quote = around(&hit.text, &hit.span, QUOTE_CHARACTERS).concat();
+        lines.push(format!("{}:{}: {quote}", hit.file, hit.line));
     }
     lines
 }
 
 /// About `most` characters of `text` on one line: what is before, in and after the characters of `span`.
+///
+/// The window is centred on the span, and `…` marks each cut. For `abcdefghij`, the span `4..6` and
+/// 4 characters, the parts are `…d`, `ef` and `g…`.
 pub fn around(text: &str, span: &Range<usize>, most: usize) -> [String; 3] {
     let characters: Vec<char> = text.chars().map(|c| if c == '\n' { ' ' } else { c }).collect();
     let start = span.start.min(characters.len());
@@ -105,17 +103,16 @@ pub fn around(text: &str, span: &Range<usize>, most: usize) -> [String; 3] {
     ]
 }
 
-/// A must-gather's paths start with over a hundred characters that say nothing.
+/// The last whole parts of a long path. A must-gather's paths start with over a hundred characters that say nothing.
 pub fn last_parts(path: &str) -> String {
-    let starts = path.match_indices('/').map(|(at, _)| at).filter(|_| path.len() > 120);
-    starts
-        .into_iter()
-        .find(|at| path.len() - at <= 120)
-        .map_or(path.to_owned(), |at| format!("…{}", &path[at..]))
+    match path.match_indices('/').find(|(at, _)| path.len() - at <= LONGEST_PATH) {
+        Some((at, _)) if path.len() > LONGEST_PATH => format!("…{}", &path[at..]),
+        _ => path.to_owned(),
+    }
 }
 
 /// What the tracker says of a bug, in brackets; nothing if it is not in the database.
-pub fn bug_state(bug: &bugsig_core::BugRef) -> String {
+pub fn bug_state(bug: &BugRef) -> String {
     let duplicate = bug.duplicate_of.iter().map(|original| format!("duplicate of {original}"));
     let fixed = bug
         .fixed_before_run

@@ -36,7 +36,9 @@ pub fn is_signing_in(request: &Request) -> bool {
     request.method() == Method::POST && request.uri().path() == "/login"
 }
 
-/// A site can point its own name at this address, and a browser then takes the server for that site.
+/// Guards against DNS rebinding: a site can point its own name at this address, and a browser then takes the
+/// server for that site. A server on 127.0.0.1 answers to `localhost:8080`, and to `ci.example.com` only with
+/// `--allow-host`. One on 0.0.0.0 has a token, and answers to any name until `--allow-host` lists some.
 fn answers_to(settings: &Settings, host: &str) -> bool {
     let takes_any_name = !settings.is_loopback && settings.allowed_hosts.is_empty();
     is_loopback(host) || takes_any_name || is_listed(settings, host)

@@ -8,9 +8,9 @@ use std::time::Duration;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use bugsig_app::{Matched, ScanRequest};
+use bugsig_core::Run;
 use bugsig_core::model::Facts;
 use bugsig_core::text::words::{byte_size, shortened};
-use bugsig_core::{Report, Run};
 use futures_util::{Stream, StreamExt};
 use tokio::sync::mpsc;
 
@@ -65,20 +65,6 @@ impl Upload {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), facts: Facts::new(), request: ScanRequest::default() }
     }
-}
-
-pub async fn scan<E: Display + Send>(
-    server: &Arc<Server>,
-    upload: Upload,
-    body: impl Stream<Item = Result<Bytes, E>> + Send + Unpin + 'static,
-) -> Result<Report, Refusal> {
-    let request = upload.request;
-    let matched = read(server, upload, body).await?;
-    // Only now is it certain that the upload was whole, and may be recorded.
-    let scanned = server.record(move |app| Ok(app.complete(matched, request))).await?;
-    scanned.warnings.iter().for_each(|warning| tracing::warn!(warning));
-    server.metrics.count_scan(&scanned.report);
-    scanned.unrecorded.map_or(Ok(scanned.report), |error| Err(error.into()))
 }
 
 /// The first half of a scan, which needs no database.

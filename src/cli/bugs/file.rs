@@ -7,7 +7,7 @@ use bugsig_services::http::Client;
 use bugsig_services::trackers::Tracker;
 use serde_json::Value;
 
-use crate::cli::args::{Common, Format, duration, field};
+use crate::cli::args::{Shared, duration, field};
 use crate::cli::{Ending, output};
 
 /// File a recorded failure as a bug, and label the failure with it. Without --submit, only print the bug
@@ -48,11 +48,8 @@ pub struct Args {
     /// How long to wait for the tracker to answer
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration)]
     timeout: Duration,
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    common: Common,
+    shared: Shared,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {
@@ -66,8 +63,8 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         submit: args.submit,
         force: args.force,
     };
-    let filed = args.common.app()?.file(&args.fingerprint, request, &Client::new(args.timeout))?;
-    output::result(args.format, &filed, || text(&filed))?;
+    let filed = args.shared.common.app()?.file(&args.fingerprint, request, &Client::new(args.timeout))?;
+    output::result(args.shared.format, &filed, text)?;
     filed.warning.iter().for_each(output::warning);
     Ok(if filed.outcome == FileOutcome::Duplicate { Ending::CheckFailed } else { Ending::Done })
 }

@@ -4,9 +4,9 @@ use anyhow::bail;
 use bugsig_bugs::Meter;
 use bugsig_core::text::words::byte_size;
 use bugsig_exports::{self as exports, Column, DateOrder, Hints};
-use bugsig_render as render;
+use bugsig_render::{self as render, Page};
 
-use super::{Decoding, refresh, sentence};
+use super::{Decoding, refresh};
 use crate::cli::args::{Common, Format, pair};
 use crate::cli::{output, progress};
 
@@ -76,5 +76,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (imported, index) = progress::during(status, || app.import_bugs(&files, &hints, &meter))?;
     refresh(index);
     imported.warnings.iter().for_each(output::warning);
-    output::result(format, &imported, || sentence(render::bugs::changes(&imported.changes)))
+    output::result(format, &imported, |_| Page::sentence(render::bugs::changes(&imported.changes)))
 }

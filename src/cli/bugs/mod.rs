@@ -6,17 +6,15 @@ mod sync;
 
 use bugsig_app::StaleIndex;
 use bugsig_app::operations::ShowBug;
-use bugsig_bugs::Meter;
 use bugsig_core::model::REPORT_SCHEMA;
 use bugsig_core::text::words::counted;
 use bugsig_exports::Hints;
-use bugsig_render as render;
+use bugsig_render::{self as render, Page};
 use encoding_rs::Encoding;
 use serde_json::json;
 
-use super::args::{Common, Format, size};
+use super::args::{Common, Shared, size};
 use super::database::Ask;
-use super::output::sentence;
 use super::{Ending, output, progress};
 
 /// Store your tracker's bugs, and keep them current
@@ -35,15 +33,6 @@ pub enum Command {
     /// Build the index again. Other commands do so by themselves when it is needed
     #[command(after_help = "Examples:\n  bugsig bugs reindex --db /srv/bugsig")]
     Reindex(Shared),
-}
-
-#[derive(clap::Args)]
-pub struct Shared {
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
-    #[command(flatten)]
-    common: Common,
 }
 
 /// How a file of bugs or a report is read.
@@ -89,9 +78,9 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
         Command::Tune(args) => args.run()?,
         Command::Reindex(Shared { format, common }) => {
             let app = common.app_without_signatures();
-            let bugs = indexing(|meter| app.rebuild_index(meter))?;
+            let bugs = progress::metering("indexing", "bug", |meter| app.rebuild_index(meter))?;
             let json = json!({"schema": REPORT_SCHEMA, "indexed": bugs});
-            output::result(format, &json, || sentence(format!("{} indexed", counted(bugs, "bug"))))?;
+            output::result(format, &json, |_| Page::sentence(format!("{} indexed", counted(bugs, "bug"))))?;
         }
     }
     Ok(Ending::Done)
@@ -107,15 +96,9 @@ fn export(common: &Common) -> anyhow::Result<()> {
     written
 }
 
-fn indexing<T>(work: impl FnOnce(&Meter) -> T) -> T {
-    let meter = Meter::default();
-    let status = || (format!("indexing: {}", counted(meter.done(), "bug")), meter.share());
-    progress::during(status, || work(&meter))
-}
-
 /// The bugs are stored whether or not this works, and the next search tries again.
 fn refresh(index: StaleIndex) {
-    if let Err(error) = indexing(|meter| index.update(meter)) {
+    if let Err(error) = progress::metering("indexing", "bug", |meter| index.update(meter)) {
         output::warning(error.to_string());
     }
 }

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use bugsig_bugs::Meter;
 use bugsig_core::Error;
 use bugsig_core::model::REPORT_SCHEMA;
-use bugsig_core::text::words::counted;
 use bugsig_exports as exports;
-use bugsig_render as render;
+use bugsig_render::{self as render, Page};
 use serde_json::json;
 
-use crate::cli::args::{Common, Format};
-use crate::cli::output::{self, sentence};
-use crate::cli::progress;
+use crate::cli::args::Shared;
+use crate::cli::{output, progress};
 
 /// Replay the stored bugs in time order, and measure how often a duplicate's original is suggested
 #[derive(clap::Args)]
@@ -25,11 +22,8 @@ pub struct Evaluate {
     /// Do not favour recent bugs
     #[arg(long)]
     no_recency: bool,
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    common: Common,
+    shared: Shared,
 }
 
 /// Learn how to rank from the stored duplicate links, and keep the result if it does better on later ones
@@ -41,11 +35,8 @@ pub struct Tune {
     /// Go back to the built-in weights
     #[arg(long, conflicts_with = "duplicates")]
     reset: bool,
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    common: Common,
+    shared: Shared,
 }
 
 #[derive(clap::Args)]
@@ -64,16 +55,17 @@ impl MoreLinks {
 
 impl Evaluate {
     pub fn run(&self) -> anyhow::Result<()> {
-        let app = self.common.app_without_signatures();
+        let app = self.shared.common.app_without_signatures();
         let links = self.links.read()?;
-        let figures = replaying(|meter| app.evaluate_ranking(links, !self.no_recency, meter))?;
-        output::result(self.format, &figures, || render::ranking::evaluation(&figures))
+        let replay = |meter: &_| app.evaluate_ranking(links, !self.no_recency, meter);
+        let figures = progress::metering("replaying", "duplicate", replay)?;
+        output::result(self.shared.format, &figures, render::ranking::evaluation)
     }
 }
 
 impl Tune {
     pub fn run(&self) -> anyhow::Result<()> {
-        let app = self.common.app_without_signatures();
+        let app = self.shared.common.app_without_signatures();
         if self.reset {
             let reset = app.reset_ranking()?;
             let text = if reset {
@@ -81,20 +73,11 @@ impl Tune {
             } else {
                 "the built-in weights were in use already"
             };
-            return output::result(self.format, &json!({"schema": REPORT_SCHEMA, "reset": reset}), || {
-                sentence(text.to_owned())
-            });
+            let json = json!({"schema": REPORT_SCHEMA, "reset": reset});
+            return output::result(self.shared.format, &json, |_| Page::sentence(text));
         }
         let links = self.links.read()?;
-        let tuned = replaying(|meter| app.tune_ranking(links, meter))?;
-        output::result(self.format, &tuned, || render::ranking::tuned(&tuned))
+        let tuned = progress::metering("replaying", "duplicate", |meter| app.tune_ranking(links, meter))?;
+        output::result(self.shared.format, &tuned, render::ranking::tuned)
     }
-}
-
-fn replaying<T>(work: impl FnOnce(&Meter) -> T) -> T {
-    let meter = Meter::default();
-    progress::during(
-        || (format!("replaying: {}", counted(meter.done(), "duplicate")), meter.share()),
-        || work(&meter),
-    )
 }

@@ -51,7 +51,7 @@ fn submit(Args { url, timeout, database, .. }: &Args) -> anyhow::Result<()> {
         database.server()?.is_none(),
         "--submit needs the database itself; run it on the server, with --db"
     );
-    let app = database.common.app_without_signatures();
+    let app = database.shared.common.app_without_signatures();
     let client = Client::new(*timeout);
     let regressions = app.regressions()?;
     let outcomes: Vec<Outcome> =
@@ -78,12 +78,8 @@ fn text(regressions: &Regressions, outcomes: &[Outcome]) -> Page {
     page.line(style::BOLD, format!("{} came back", counted(regressions.bugs.len(), "fixed bug")));
     for (index, Regression { bug, evidence, .. }) in regressions.bugs.iter().enumerate() {
         page.end().add(style::BAD, &bug.id).plain(format!(" {}", one_line(&bug.title))).end();
-        page.plain(format!(
-            "  Fixed {}, and made {} fail since",
-            day(&bug.fixed),
-            counted(bug.runs.len(), "run")
-        ))
-        .end();
+        let runs = counted(bug.runs.len(), "run");
+        page.plain(format!("  Fixed {}, and made {runs} fail since", day(&bug.fixed))).end();
         if let Some(run) = bug.runs.first().map(|later| &later.run) {
             let place = run.url.as_ref().unwrap_or(&run.source);
             page.plain(format!("  The latest: run {}, {}, {place}", run.id, day(&run.started))).end();

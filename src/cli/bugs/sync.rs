@@ -7,12 +7,12 @@ use bugsig_core::Error;
 use bugsig_core::model::REPORT_SCHEMA;
 use bugsig_core::model::bug::Subscription;
 use bugsig_core::text::words::counted;
-use bugsig_render as render;
+use bugsig_render::{self as render, Page};
 use bugsig_services::http::Client;
 use bugsig_services::trackers::Tracker;
 use serde_json::json;
 
-use super::{refresh, sentence};
+use super::refresh;
 use crate::cli::args::{Common, Format, duration};
 use crate::cli::{output, progress};
 
@@ -105,7 +105,7 @@ fn forget(app: &App, sync: &Subscription, format: Format) -> anyhow::Result<()> 
         bail!("no earlier sync has this tracker, --url and --query; `bugsig bugs sync` runs and lists them");
     }
     let json = json!({"schema": REPORT_SCHEMA, "forgotten": sync});
-    output::result(format, &json, || sentence(format!("{} {}: forgotten", sync.url, sync.query)))
+    output::result(format, &json, |_| Page::sentence(format!("{} {}: forgotten", sync.url, sync.query)))
 }
 
 fn report(results: &[Synced], format: Format) -> anyhow::Result<()> {
@@ -113,7 +113,7 @@ fn report(results: &[Synced], format: Format) -> anyhow::Result<()> {
     results.iter().for_each(|result| total += result.changes);
     let json =
         json!({"schema": REPORT_SCHEMA, "added": total.added, "updated": total.updated, "syncs": results});
-    output::result(format, &json, || render::bugs::synced(results))?;
+    output::result(format, &json, |_| render::bugs::synced(results))?;
     let errors: Vec<&str> = results.iter().filter_map(|result| result.error.as_deref()).collect();
     if !errors.is_empty() {
         bail!("{}. What was fetched is stored, and the next sync goes on from there", errors.join(". "));

@@ -6,9 +6,10 @@ use bugsig_app::history::reports::read_reports;
 use bugsig_core::text::reader;
 use bugsig_core::text::words::counted;
 use bugsig_core::{Error, Report};
+use bugsig_render::Page;
 
 use crate::cli::database::Database;
-use crate::cli::output::{self, sentence};
+use crate::cli::output;
 use crate::cli::remote::ServerClient;
 
 /// Store reports that `scan --format json` made elsewhere
@@ -27,7 +28,7 @@ impl Add {
         let recorded = match self.database.server()? {
             Some(server) => self.send(&server, folder)?,
             None => {
-                let app = self.database.common.app_without_signatures();
+                let app = self.database.shared.common.app_without_signatures();
                 app.add_reports(folder.as_deref(), |adding| self.each_report(|report| adding.add(report)))?
             }
         };
@@ -39,7 +40,7 @@ impl Add {
             ));
         }
         let text = format!("Added {}, and replaced {}", counted(recorded.added, "run"), recorded.replaced);
-        self.database.print(&recorded, |_| sentence(text))
+        self.database.print(&recorded, |_| Page::sentence(text))
     }
 
     fn each_report(&self, mut take: impl FnMut(Report) -> Result<(), Error>) -> Result<(), Error> {

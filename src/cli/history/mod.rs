@@ -7,18 +7,18 @@ use bugsig_app::operations::{
     Unlabel,
 };
 use bugsig_core::text::words::counted;
-use bugsig_render as render;
+use bugsig_render::{self as render, Page};
 
-use super::Ending;
+use super::args::Format;
 use super::database::Ask;
-use super::output::{self, sentence};
+use super::output;
 
 const HITS_AS_TEXT: usize = 20;
 /// Each takes memory until all are printed.
 const HITS_AS_JSON: usize = 100_000;
 
 /// Record runs, and see what is breaking over time
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(after_help = "\
 Examples:
   bugsig history status --branch main
@@ -27,13 +27,7 @@ Examples:
   bugsig history search 'lost its epoch fence' --since 14d
   bugsig history stats --job 'nightly-*'
   bugsig history prune --older-than 90d")]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
+pub enum Command {
     Add(add::Add),
     Status(Ask<ShowStatus>),
     List(Ask<ListRuns>),
@@ -65,40 +59,40 @@ enum Command {
     Prune(Ask<Prune>),
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
-    match args.command {
-        Command::Add(command) => command.run()?,
-        Command::Status(ask) => ask.print(render::overview::overview)?,
+pub fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Add(command) => command.run(),
+        Command::Status(ask) => ask.print(render::overview::overview),
         Command::List(mut ask) => {
             ask.request.limit.get_or_insert(usize::MAX);
-            ask.print(render::history::list)?;
+            ask.print(render::history::list)
         }
-        Command::Show(command) => command.run()?,
-        Command::Stats(ask) => ask.print(render::history::stats)?,
-        Command::Unknown(ask) => ask.print(render::failure_history::unknown)?,
-        Command::Tests(ask) => ask.print(render::history::tests)?,
-        Command::Search { ignore_case: true, ask, .. } => search(ask, Case::Ignore)?,
-        Command::Search { case_sensitive: true, ask, .. } => search(ask, Case::Exact)?,
-        Command::Search { ask, .. } => search(ask, Case::Smart)?,
+        Command::Show(command) => command.run(),
+        Command::Stats(ask) => ask.print(render::history::stats),
+        Command::Unknown(ask) => ask.print(render::failure_history::unknown),
+        Command::Tests(ask) => ask.print(render::history::tests),
+        Command::Search { ignore_case: true, ask, .. } => search(ask, Case::Ignore),
+        Command::Search { case_sensitive: true, ask, .. } => search(ask, Case::Exact),
+        Command::Search { ask, .. } => search(ask, Case::Smart),
         Command::Label { no_retry, mut ask } => {
             if no_retry {
                 ask.request.label.retry = Some(false);
             }
-            ask.print(render::labelling::labelled)?;
+            ask.print(render::labelling::labelled)
         }
         Command::Unlabel(ask) => ask.print(|done| {
-            sentence(format!("Removed the label {} from {}", done.signature, counted(done.runs, "run")))
-        })?,
-        Command::Relabel(ask) => relabel(ask)?,
-        Command::Remove(ask) => remove(ask)?,
-        Command::Prune(ask) => prune(ask)?,
+            Page::sentence(format!("Removed the label {} from {}", done.signature, counted(done.runs, "run")))
+        }),
+        Command::Relabel(ask) => relabel(ask),
+        Command::Remove(ask) => remove(ask),
+        Command::Prune(ask) => prune(ask),
     }
-    Ok(Ending::Done)
 }
 
 fn search(Ask { mut request, database }: Ask<SearchRuns>, case: Case) -> anyhow::Result<()> {
     request.case = case;
-    request.limit.get_or_insert(if database.prints_json() { HITS_AS_JSON } else { HITS_AS_TEXT });
+    let is_json = database.shared.format == Format::Json;
+    request.limit.get_or_insert(if is_json { HITS_AS_JSON } else { HITS_AS_TEXT });
     let results = database.ask(request)?;
     results.problems.iter().for_each(output::warning);
     database.print(&results, render::history_search::results)
@@ -114,13 +108,15 @@ fn relabel(Ask { request, database }: Ask<Relabel>) -> anyhow::Result<()> {
 fn remove(mut ask: Ask<RemoveRun>) -> anyhow::Result<()> {
     let text = format!("{} the run {}", removed(ask.request.dry_run), ask.request.id);
     ask.request.id = run_name(ask.request.id.trim());
-    ask.print(|_| sentence(text))
+    ask.print(|_| Page::sentence(text))
 }
 
 fn prune(ask: Ask<Prune>) -> anyhow::Result<()> {
     let verb = removed(ask.request.dry_run);
     let part = if ask.request.text { "the text of " } else { "" };
-    ask.print(|done| sentence(format!("{verb} {part}{}", counted(done.removed + done.text_removed, "run"))))
+    ask.print(|done| {
+        Page::sentence(format!("{verb} {part}{}", counted(done.removed + done.text_removed, "run")))
+    })
 }
 
 fn removed(dry_run: bool) -> &'static str {

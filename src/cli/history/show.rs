@@ -28,22 +28,16 @@ impl Show {
         let Self { name, verbose, limit, runs, database } = self;
         let name = name.trim();
         let find_run = || database.ask(ShowRun { id: run_name(name) });
-        let run = if name.len() < 6 || !name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            find_run()?
-        } else {
-            // A word such as `123456` may be either.
-            match database.ask(ShowFailure {
-                fingerprint: name.to_owned(),
-                limit: Some(limit),
-                offset: 0,
-                runs,
-            }) {
-                Ok(shown) => {
-                    return database.print(&shown, |shown| render::failure_history::failure(shown, verbose));
-                }
-                Err(error) => find_run().map_err(|_| error)?,
-            }
-        };
-        database.print(&run, |run| render::history::run(run, verbose))
+        let print_run = |run| database.print(&run, |run| render::history::run(run, verbose));
+        let may_be_fingerprint = name.len() >= 6 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if !may_be_fingerprint {
+            return print_run(find_run()?);
+        }
+        let request = ShowFailure { fingerprint: name.to_owned(), limit: Some(limit), offset: 0, runs };
+        match database.ask(request) {
+            Ok(shown) => database.print(&shown, |shown| render::failure_history::failure(shown, verbose)),
+            // A word such as `123456` may also be a run's id.
+            Err(error) => print_run(find_run().map_err(|_| error)?),
+        }
     }
 }

@@ -19,7 +19,7 @@ impl Reading {
         &self,
         targets: &[Target],
         options: &Options,
-        scan: impl Fn(Run, &Options) -> Result<T, Error>,
+        mut scan: impl FnMut(Run, &Options) -> Result<T, Error>,
         mut take: impl FnMut(T) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut done = 0;
@@ -35,7 +35,7 @@ impl Reading {
                     || (format!("{lead}: listing files"), None),
                     || self.open(target, download),
                 );
-                match run.and_then(|run| scan_with_progress(run, options, &scan, &lead)) {
+                match run.and_then(|run| scan_with_progress(run, options, &mut scan, &lead)) {
                     Ok(scanned) => take(scanned)?,
                     Err(error) if targets.len() == 1 => return Err(error.into()),
                     Err(error) => {
@@ -90,7 +90,7 @@ fn download_jobs(batch: &[Target], done_before: usize, total: usize) -> Vec<Opti
 fn scan_with_progress<T>(
     run: Run,
     options: &Options,
-    scan: impl Fn(Run, &Options) -> Result<T, Error>,
+    scan: impl FnOnce(Run, &Options) -> Result<T, Error>,
     lead: &str,
 ) -> Result<T, Error> {
     let entries = run.entries.len();

@@ -84,6 +84,7 @@ impl Selection {
                 runs.extend(latest.into_iter().map(PathBuf::from));
             }
         }
+        // Of five runs, `1/3` takes the second and fifth. Both `0/3` and `3/3` take the first and fourth.
         let (index, count) = self.shard.unwrap_or((0, 1));
         let own_runs: Vec<PathBuf> = runs.into_iter().skip(index % count).step_by(count).collect();
         self.plan(&own_runs, reading)
@@ -109,7 +110,8 @@ impl Selection {
         let mut opened = links.iter().zip(opened);
         let mut plan = Plan::default();
         for run in runs {
-            match is_ci_link(run).then(|| opened.next()).flatten() {
+            let linked = if is_ci_link(run) { opened.next() } else { None };
+            match linked {
                 Some((link, Ok(Some(ci_run)))) => plan.add_jobs(link, ci_run, wanted),
                 Some((_, Err(error))) if runs.len() == 1 => bail!(error),
                 Some((_, Err(error))) => plan.targets.push(Target::Unlisted(error.to_string())),

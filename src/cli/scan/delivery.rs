@@ -69,11 +69,7 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    pub(in crate::cli) fn finish(
-        mut self,
-        plan: &Plan,
-        scanned: anyhow::Result<()>,
-    ) -> anyhow::Result<Ending> {
+    pub fn finish(mut self, plan: &Plan, scanned: anyhow::Result<()>) -> anyhow::Result<Ending> {
         let args = self.args;
         if scanned.is_ok() || !self.reports.is_empty() {
             if !args.format.streams() {

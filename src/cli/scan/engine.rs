@@ -1,7 +1,5 @@
 //! Scans runs with the database here, or with a server's.
 
-use std::cell::{Cell, RefCell};
-
 use bugsig_app::operations::{GetCatalog, ShowRun, Submit};
 use bugsig_app::{App, Completed, Matched, ScanRequest, Scanned, Submission, TeamSignatures};
 use bugsig_core::model::{Problem, ProblemCode};
@@ -19,13 +17,13 @@ pub struct Engine {
     app: App,
     request: ScanRequest,
     /// False with a server, and once recording has failed, so that a job waits for a lock only once.
-    records_here: Cell<bool>,
+    records_here: bool,
     /// `None` also once the server has failed, so that a job waits for it only once.
-    server: RefCell<Option<ServerClient>>,
+    server: Option<ServerClient>,
     /// The server went away after it gave its signatures. Each report from then on says so.
-    lost_server: RefCell<Option<Problem>>,
+    lost_server: Option<Problem>,
     /// It fails the first recording, or a team would not notice that its history has stopped.
-    wrong_token: Cell<Option<Error>>,
+    wrong_token: Option<Error>,
 }
 
 impl Engine {
@@ -37,7 +35,7 @@ impl Engine {
         request: ScanRequest,
     ) -> anyhow::Result<Self> {
         let db = common.db().ok().filter(|_| server.is_none());
-        let records_here = Cell::new(request.record && server.is_none());
+        let records_here = request.record && server.is_none();
         let mut wrong_token = None;
         let team = match server.as_ref().map(|server| server.ask(&GetCatalog {})) {
             None => common.team_here(),
@@ -54,38 +52,28 @@ impl Engine {
         // A signature that does not load is a problem of each report.
         let catalog = common.load(Builtin::WithoutExamples, &team)?;
         catalog.warnings.iter().for_each(|warning| output::warning(warning.to_string()));
-        Ok(Self {
-            app: App::new(Triage::with_options(catalog, options), db),
-            request,
-            records_here,
-            server: RefCell::new(server),
-            lost_server: RefCell::default(),
-            wrong_token: Cell::new(wrong_token),
-        })
+        let app = App::new(Triage::with_options(catalog, options), db);
+        Ok(Self { app, request, records_here, server, lost_server: None, wrong_token })
     }
 
     /// Whether the history has a run with this link. A server that cannot tell gets it again.
     pub fn is_recorded(&self, url: &str) -> Result<bool, Error> {
-        match &*self.server.borrow() {
+        match &self.server {
             Some(server) => Ok(server.ask(&ShowRun { id: url.to_owned() }).is_ok()),
             None => self.app.is_recorded(url),
         }
     }
 
-    pub fn scan(&self, run: Run, options: &Options) -> Result<(Scanned, Profile), Error> {
+    pub fn scan(&mut self, run: Run, options: &Options) -> Result<(Scanned, Profile), Error> {
         let folder = std::env::current_dir().ok();
         let (matched, profile) = self.app.read(run, options, self.request, folder.as_deref())?;
-        let answer = self.server.borrow().as_ref().map(|server| self.submit(server, &matched));
+        let answer = self.server.as_ref().map(|server| self.submit(server, &matched));
         let scanned = match answer {
             Some(Ok(Completed { report, warnings })) => Scanned { report, warnings, unrecorded: None },
             Some(Err(error)) => {
-                self.server.take();
+                self.server = None;
                 let message = without_server("history and bugs", self.request, &error);
-                self.lost_server.replace(Some(Problem::new(
-                    SERVER,
-                    ProblemCode::Unavailable.as_str(),
-                    &message,
-                )));
+                self.lost_server = Some(Problem::new(SERVER, ProblemCode::Unavailable.as_str(), &message));
                 let mut scanned = self.complete_here(matched);
                 scanned.warnings.push(message);
                 // The server was there, so this is a recording that failed, as it would on a database here.
@@ -103,13 +91,13 @@ impl Engine {
         server.ask(&Submit { submission })
     }
 
-    fn complete_here(&self, mut matched: Matched) -> Scanned {
-        matched.report.problems.extend(self.lost_server.borrow().clone());
+    fn complete_here(&mut self, mut matched: Matched) -> Scanned {
+        matched.report.problems.extend(self.lost_server.clone());
         let mut scanned =
-            self.app.complete(matched, ScanRequest { record: self.records_here.get(), ..self.request });
+            self.app.complete(matched, ScanRequest { record: self.records_here, ..self.request });
         scanned.unrecorded = scanned.unrecorded.or(self.wrong_token.take());
         if scanned.unrecorded.is_some() {
-            self.records_here.set(false);
+            self.records_here = false;
         }
         scanned
     }

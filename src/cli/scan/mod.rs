@@ -169,7 +169,7 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     }
     let request = args.history.request(args.limit);
     let server = args.server.client(args.common.names_db(), args.reading.timeout)?;
-    let engine = Engine::new(server, &args.common, options.clone(), request)?;
+    let mut engine = Engine::new(server, &args.common, options.clone(), request)?;
     let mut delivery = Delivery::new(&args, started.elapsed());
 
     let mut plan = if args.is_many() {

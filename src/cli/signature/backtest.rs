@@ -7,8 +7,8 @@ use bugsig_render as render;
 use serde_json::json;
 
 use crate::cli::args::{Common, Format};
+use crate::cli::output;
 use crate::cli::runs::{Reading, Selection};
-use crate::cli::{Ending, output};
 
 /// Count the failing and passing runs that a signature matches
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Args {
     reading: Reading,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let (name, catalog, runs) = match &args.regex {
         Some(regex) => (regex.clone(), catalog_of(regex)?, &args.arguments[..]),
         None => {
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     ensure!(!runs.is_empty(), "name the runs after the signature's id");
     let triage = Triage::with_options(catalog, args.reading.options(&args.common));
     let mut backtest = Backtest::new(&name);
-    let ending = args.reading.scan_each(
+    let scanned = args.reading.scan_each(
         &args.selection.plan_each(runs, &args.reading)?.targets,
         &triage.options,
         |run, options| triage.scan_with(run, options),
@@ -58,9 +58,9 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
             Ok(())
         },
     );
-    output::result(args.format, &backtest, || render::authoring::backtest(&backtest))?;
+    output::result(args.format, &backtest, render::authoring::backtest)?;
     backtest.warning.iter().for_each(output::warning);
-    ending.map(|()| Ending::Done)
+    scanned
 }
 
 fn catalog_of(regex: &str) -> anyhow::Result<Catalog> {

@@ -5,8 +5,8 @@ use bugsig_core::Triage;
 use bugsig_render as render;
 
 use crate::cli::args::{Common, Format};
+use crate::cli::output;
 use crate::cli::runs::Reading;
-use crate::cli::{Ending, output};
 
 /// Show, clause by clause, why a signature matches a run or does not
 #[derive(clap::Args)]
@@ -26,10 +26,9 @@ pub struct Args {
     reading: Reading,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let triage =
         Triage::with_options(args.common.catalog()?.only(&args.id)?, args.reading.options(&args.common));
     let explanation = explain(&triage, 0, &args.reading.repeatable(&args.paths)?, &triage.options)?;
-    output::result(args.format, &explanation, || render::authoring::explanation(&explanation))?;
-    Ok(Ending::Done)
+    output::result(args.format, &explanation, render::authoring::explanation)
 }

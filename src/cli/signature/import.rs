@@ -6,8 +6,8 @@ use bugsig_core::text::words::counted;
 use bugsig_render::{Page, style};
 use serde_json::json;
 
-use crate::cli::args::{Common, Format};
-use crate::cli::{Ending, output};
+use crate::cli::args::Shared;
+use crate::cli::output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Tool {
@@ -54,14 +54,11 @@ pub struct Args {
     /// Replace files in the folder that differ
     #[arg(long)]
     force: bool,
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    common: Common,
+    shared: Shared,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let peer = match args.from {
         Tool::Hive => Peer::Hive,
         Tool::Pytorch => Peer::Pytorch,
@@ -82,15 +79,10 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         "schema": REPORT_SCHEMA, "rules": imported.rules, "converted": converted,
         "signatures": imported.signatures, "refused": imported.refused, "warnings": imported.warnings,
     });
-    output::result(args.format, &result, || {
-        let rules = counted(imported.rules, "rule");
-        let signatures = counted(imported.signatures.len(), "signature");
-        let mut page = Page::default();
-        page.line(
-            style::BOLD,
-            format!("Imported {converted} of {rules} as {signatures} in {}", args.out.display()),
-        );
-        page
-    })?;
-    Ok(Ending::Done)
+    let rules = counted(imported.rules, "rule");
+    let signatures = counted(imported.signatures.len(), "signature");
+    let text = format!("Imported {converted} of {rules} as {signatures} in {}", args.out.display());
+    let mut page = Page::default();
+    page.line(style::BOLD, text);
+    output::result(args.shared.format, &result, |_| page)
 }

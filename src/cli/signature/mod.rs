@@ -52,16 +52,16 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
     match command {
         Command::List { format, common, server } => {
             let catalog = show::catalog(&common, &server, Builtin::WithoutExamples)?;
-            output::result(format, &SignatureList::of(&catalog), || render::signature::list(&catalog))?;
+            output::result(format, &SignatureList::of(&catalog), |_| render::signature::list(&catalog))?;
         }
         Command::Show(args) => show::run(args)?,
         Command::Disable(ask) => ask.print(switched)?,
         Command::Enable(ask) => ask.print(switched)?,
         Command::Check(args) => return check::run(args),
-        Command::New(args) => return new::run(args),
-        Command::Explain(args) => return explain::run(args),
-        Command::Backtest(args) => return backtest::run(args),
-        Command::Import(args) => return import::run(args),
+        Command::New(args) => new::run(args)?,
+        Command::Explain(args) => explain::run(args)?,
+        Command::Backtest(args) => backtest::run(args)?,
+        Command::Import(args) => import::run(args)?,
         Command::Schema { report, .. } => {
             let schema = if report {
                 schemars::schema_for!(bugsig_core::Report).to_value()
@@ -76,7 +76,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
 
 fn switched(Switched { signature, enabled, changed, .. }: &Switched) -> Page {
     let state = if *enabled { "enabled" } else { "disabled" };
-    output::sentence(if *changed {
+    Page::sentence(if *changed {
         format!("{signature} is {state}. To apply that to recorded runs, run `bugsig history relabel`")
     } else {
         format!("{signature} was {state} already")

@@ -11,9 +11,9 @@ use bugsig_core::{Catalog, Triage};
 use bugsig_render::{Page, style};
 use serde_json::json;
 
-use crate::cli::args::{self, Common, Format};
+use crate::cli::args::{self, Shared};
+use crate::cli::output;
 use crate::cli::runs::Reading;
-use crate::cli::{Ending, output};
 
 const MOST_WARNINGS: usize = 10;
 const SHARED_SCHEMA: &str = "docs/schemas/signature.json";
@@ -54,16 +54,13 @@ pub struct Args {
     /// A bug that it identifies
     #[arg(long = "bug", value_name = "ID")]
     bugs: Vec<String>,
-    /// How to print the result
-    #[arg(long, default_value = "text")]
-    format: Format,
     #[command(flatten)]
-    common: Common,
+    shared: Shared,
     #[command(flatten)]
     reading: Reading,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Ending> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(is_valid_id(&args.id), "`{}` is not a valid id; use lower-case letters, digits and `-`", args.id);
     let path = args.out.join(format!("{}.yaml", args.id));
     ensure!(!path.exists(), "{} exists already; choose another id, or edit that file", path.display());
@@ -92,16 +89,17 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
         .extend(check::check(&Triage::new(drafted), Vec::new())?.diagnostics.iter().map(ToString::to_string));
     warnings.iter().for_each(output::warning);
     summary["schema"] = json!(REPORT_SCHEMA);
-    (summary["path"], summary["yaml"], summary["warnings"]) = (json!(path), json!(yaml), json!(warnings));
-    output::result(args.format, &summary, || {
+    summary["path"] = json!(path);
+    summary["yaml"] = json!(yaml);
+    summary["warnings"] = json!(warnings);
+    output::result(args.shared.format, &summary, |_| {
         let mut page = Page::default();
         page.line(style::BOLD, format!("Drafted {} from {origin}", path.display())).end();
         yaml.lines().skip(1).for_each(|line| _ = page.plain(line).end());
         page.end().plain("Give it a title, a workaround and a true look-alike, then run:").end();
         page.plain(format!("  bugsig signature check --strict {}", path.display())).end();
         page
-    })?;
-    Ok(Ending::Done)
+    })
 }
 
 struct Drafted {
@@ -113,7 +111,7 @@ struct Drafted {
 }
 
 fn from_history(args: &Args, fingerprint: &str, draft: &Draft) -> anyhow::Result<Drafted> {
-    let (yaml, trial) = args.common.app()?.draft_from_history(fingerprint, draft)?;
+    let (yaml, trial) = args.shared.common.app()?.draft_from_history(fingerprint, draft)?;
     let [own, all] = [trial.runs.len() as u64, trial.tried_on].map(|runs| counted(runs, "run"));
     let others = trial.objections.iter().chain(&trial.also_matches);
     Ok(Drafted {
@@ -128,11 +126,11 @@ fn from_history(args: &Args, fingerprint: &str, draft: &Draft) -> anyhow::Result
 }
 
 fn from_run(args: &Args, draft: &Draft) -> anyhow::Result<Drafted> {
-    let mut catalog = args.common.catalog()?;
+    let mut catalog = args.shared.common.catalog()?;
     if args.out.is_dir() && args.out != Path::new(".") {
         catalog.add_path(&args.out)?;
     }
-    let triage = Triage::with_options(catalog, args.reading.options(&args.common));
+    let triage = Triage::with_options(catalog, args.reading.options(&args.shared.common));
     let run = args.reading.repeatable(std::slice::from_ref(&args.from))?;
     let report = triage.label(run()?)?;
     let choice = Choice { failure: args.failure.map(usize::from), file: args.file.clone(), line: args.line };

@@ -77,7 +77,7 @@ impl Route {
             match self.parameters.iter().find(|own| own.name == *name) {
                 Some(parameter) => parameter.read(text, &mut fields)?,
                 None if R::METHOD == Method::Get || R::BODY.is_some() && name != DRY_RUN => {}
-                // With a misspelt one ignored, the others would remove more.
+                // Ignoring a misspelt filter could remove more runs than were meant.
                 None => return Err(Refusal::bad_request(format!("this route has no parameter `{name}`"))),
             }
         }

@@ -32,7 +32,17 @@ pub struct ScanParameters {
 }
 
 pub async fn scan(State(server): Shared, Query(pairs): Query<Vec<(String, String)>>, body: Body) -> Reply {
-    let report = upload::scan(&server, upload_of(&pairs)?, body.into_data_stream()).await?;
+    let upload = upload_of(&pairs)?;
+    let request = upload.request;
+    let matched = upload::read(&server, upload, body.into_data_stream()).await?;
+    // Only now is it certain that the upload was whole, and may be recorded.
+    let scanned = server.record(move |app| Ok(app.complete(matched, request))).await?;
+    scanned.warnings.iter().for_each(|warning| tracing::warn!(warning));
+    server.metrics.count_scan(&scanned.report);
+    if let Some(error) = scanned.unrecorded {
+        return Err(error.into());
+    }
+    let report = scanned.report;
     server.record(move |_| Ok(json(&report))).await
 }
 

@@ -46,9 +46,10 @@ impl Address {
     pub fn with(&self, name: &str, value: impl ToString) -> Self {
         let mut address = self.clone();
         address.pairs.retain(|(own, _)| own != name);
-        address
-            .pairs
-            .extend(Some((name.to_owned(), value.to_string())).filter(|(_, value)| !value.is_empty()));
+        let value = value.to_string();
+        if !value.is_empty() {
+            address.pairs.push((name.to_owned(), value));
+        }
         address
     }
 

@@ -1,7 +1,6 @@
 //! The search for bugs, and one bug.
 
 use askama::Template;
-use axum::extract::Path;
 use axum::http::StatusCode;
 use bugsig_app::operations::ShowBug;
 use bugsig_bugs::{Filters, Listed, Paging, SearchResults, Shown};
@@ -11,7 +10,7 @@ use bugsig_core::signature::Signature;
 
 use super::address::{Address, given};
 use super::lists::Pager;
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, Moment};
 use crate::reply::{Refusal, Reply};
 
@@ -20,7 +19,7 @@ const FILTERS: [&str; 2] = ["status", "component"];
 
 #[derive(Template)]
 #[template(path = "pages/bugs.html")]
-struct SearchPage<'a> {
+struct BugsPage<'a> {
     address: &'a Address,
     found: Option<SearchResults>,
     pager: Pager,
@@ -35,22 +34,16 @@ struct ExcludingFilters {
     bugs: usize,
 }
 
-pub async fn search(visit: Visit) -> Reply {
-    visit.show(draw_search).await
-}
-
-fn draw_search(view: &View) -> Reply {
+pub fn search(view: &View) -> Reply {
     let address = &view.address;
     let pager = Pager::new(view, "offset", RESULTS, "bug")?;
     if address.get("q").trim().is_empty() {
-        return view.page("Bugs", SearchPage { address, found: None, pager, hindrances: Vec::new() });
+        return view.page("Bugs", BugsPage { address, found: None, pager, hindrances: Vec::new() });
     }
     let found = find(view, address, Paging { offset: pager.offset, limit: pager.length })?;
     let hindrances = if found.total == 0 { hindrances(view)? } else { Vec::new() };
-    view.page(
-        "Bugs",
-        SearchPage { address, pager: pager.of(found.total as u64), found: Some(found), hindrances },
-    )
+    let pager = pager.of(found.total as u64);
+    view.page("Bugs", BugsPage { address, found: Some(found), pager, hindrances })
 }
 
 fn find(view: &View, address: &Address, paging: Paging) -> Result<SearchResults, Error> {
@@ -62,9 +55,8 @@ fn find(view: &View, address: &Address, paging: Paging) -> Result<SearchResults,
 fn hindrances(view: &View) -> Result<Vec<ExcludingFilters>, Error> {
     let mut found = Vec::new();
     for names in [&FILTERS[..1], &FILTERS[1..], &FILTERS] {
-        if names.iter().any(|name| view.address.get(name).is_empty())
-            || (names.len() > 1 && !found.is_empty())
-        {
+        let are_set = names.iter().all(|name| !view.address.get(name).is_empty());
+        if !are_set || (names.len() > 1 && !found.is_empty()) {
             continue;
         }
         let mut without = view.address.clone();
@@ -83,7 +75,7 @@ fn hindrances(view: &View) -> Result<Vec<ExcludingFilters>, Error> {
 
 #[derive(Template)]
 #[template(path = "pages/bug.html")]
-struct OnePage<'a> {
+struct BugPage<'a> {
     address: &'a Address,
     shown: Shown,
     duplicates: Vec<Listed>,
@@ -101,34 +93,22 @@ struct UnsyncedPage<'a> {
     signatures: Vec<&'a Signature>,
 }
 
-pub async fn one(visit: Visit, Path(id): Path<String>) -> Reply {
-    visit
-        .show(move |view| match view.ask(ShowBug { id: id.clone() }) {
-            Ok(mut shown) => {
-                let all = std::mem::take(&mut shown.duplicates);
-                let (duplicates, pager) = Pager::new(view, "offset", RESULTS, "duplicate")?.cut(all);
-                let all = std::mem::take(&mut shown.bug.comments);
-                let (comments, comments_pager) =
-                    Pager::new(view, "comments_offset", RESULTS, "comment")?.cut(all);
-                view.page(
-                    &id,
-                    OnePage { address: &view.address, shown, duplicates, pager, comments, comments_pager },
-                )
-            }
-            Err(refusal) if refusal.status == StatusCode::NOT_FOUND => draw_unsynced(view, &id, refusal),
-            Err(refusal) => Err(refusal),
-        })
-        .await
+pub fn one(view: &View, id: String) -> Reply {
+    let mut shown = match view.ask(ShowBug { id: id.clone() }) {
+        Err(refusal) if refusal.status == StatusCode::NOT_FOUND => return draw_unsynced(view, &id, refusal),
+        answer => answer?,
+    };
+    let all = std::mem::take(&mut shown.duplicates);
+    let (duplicates, pager) = Pager::new(view, "offset", RESULTS, "duplicate")?.cut(all);
+    let all = std::mem::take(&mut shown.bug.comments);
+    let (comments, comments_pager) = Pager::new(view, "comments_offset", RESULTS, "comment")?.cut(all);
+    view.page(&id, BugPage { address: &view.address, shown, duplicates, pager, comments, comments_pager })
 }
 
 fn draw_unsynced(view: &View, id: &str, not_found: Refusal) -> Reply {
     let mut signatures = view.app.catalog().sorted();
     signatures.retain(|signature| signature.bugs.iter().any(|bug| bug.id == id));
-    let bug = signatures
-        .iter()
-        .copied()
-        .flat_map(|signature| &signature.bugs)
-        .find(|bug| bug.id == id)
-        .ok_or(not_found)?;
+    let mut bugs = signatures.iter().copied().flat_map(|signature| &signature.bugs);
+    let bug = bugs.find(|bug| bug.id == id).ok_or(not_found)?;
     view.page(id, UnsyncedPage { address: &view.address, bug, signatures })
 }

@@ -1,7 +1,6 @@
 //! One failure: what it looks like, where and when it happens, and what can be done about it.
 
 use askama::Template;
-use axum::extract::Path;
 use bugsig_app::{Filter, LatestFailure};
 use bugsig_core::model::{BugRef, Failure, Finding};
 use bugsig_render::html::{ServedLinks, bug_href};
@@ -13,7 +12,7 @@ use super::chart::Chart;
 use super::filters::FilterForm;
 use super::lists::{JobList, RunList};
 use super::origin::Links;
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, Moment, brief, searchable};
 use crate::reply::Reply;
 
@@ -54,13 +53,9 @@ impl FailurePage<'_> {
     }
 }
 
-pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
-    visit
-        .show(move |view| {
-            let latest = view.history()?.latest_failure(&name)?;
-            view.filtered("Failure", &[], |view, filter, form| draw(view, filter, form, &latest))
-        })
-        .await
+pub fn show(view: &View, name: String) -> Reply {
+    let latest = view.history()?.latest_failure(&name)?;
+    view.filtered("Failure", &[], |view, filter, form| draw(view, filter, form, &latest))
 }
 
 fn draw(view: &View, filter: &Filter, form: &FilterForm, latest: &LatestFailure) -> Reply {
@@ -70,6 +65,7 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm, latest: &LatestFailure)
     let ever = Filter { fingerprint: Some(failure.fingerprint.clone()), ..Filter::default() };
     let filter = Filter { fingerprint: ever.fingerprint.clone(), ..filter.clone() };
     let spread = history.spread(&filter)?;
+    let explains_it = |finding: &&Finding| failure.explained_by.contains(&finding.signature);
     let page = FailurePage {
         address: &view.address,
         form,
@@ -77,12 +73,7 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm, latest: &LatestFailure)
         failure,
         numbered,
         links: Links::of_run(&view.address, &latest.run),
-        causes: latest
-            .report
-            .findings
-            .iter()
-            .filter(|own| failure.explained_by.contains(&own.signature))
-            .collect(),
+        causes: latest.report.findings.iter().filter(explains_it).collect(),
         label: history.label_of(&failure.fingerprint)?.map(|label| label.id),
         all_runs: history.count_runs(&ever)?,
         first_seen: history.first_seen(&ever)?.unwrap_or(latest.run.started),

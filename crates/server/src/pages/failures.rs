@@ -10,7 +10,7 @@ use super::address::Address;
 use super::filters::FilterForm;
 use super::lists::{FailureRows, Pager};
 use super::totals::silent_runs;
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, Moment};
 use crate::reply::{Refusal, Reply};
 
@@ -39,7 +39,7 @@ impl Tab {
 
 #[derive(Template)]
 #[template(path = "pages/failures.html")]
-struct ListPage<'a> {
+struct FailuresPage<'a> {
     address: &'a Address,
     title: &'a str,
     form: &'a FilterForm<'a>,
@@ -52,8 +52,8 @@ struct ListPage<'a> {
     pager: Pager,
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    visit.show(|view| view.filtered("Failures", &[], draw)).await
+pub fn list(view: &View) -> Reply {
+    view.filtered("Failures", &[], draw)
 }
 
 fn which(address: &Address) -> Result<Which, Refusal> {
@@ -74,7 +74,7 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     let all = view.history()?.failures(filter)?;
     let pager = Pager::new(view, "offset", FAILURES, "failure")?.of(all.count(which));
     let title = if which == Which::Unexplained { "Unknown failures" } else { "Failures" };
-    let page = ListPage {
+    let page = FailuresPage {
         address,
         title,
         form,

@@ -13,7 +13,7 @@ use crate::reply::{Refusal, Reply};
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
-pub struct Entered {
+pub struct BugForm {
     title: String,
     component: String,
     force: bool,
@@ -30,12 +30,12 @@ struct FilePage<'a> {
     refusal: Option<Refusal>,
 }
 
-pub async fn preview(visit: Visit, Path(name): Path<String>) -> Reply {
-    visit.show(move |view| draw(view, file(view, &name, &Entered::default(), false)?, "", None)).await
+pub fn preview(view: &View, name: String) -> Reply {
+    draw(view, file(view, &name, &BugForm::default(), false)?, "", None)
 }
 
 /// It answers with the outcome itself. Sending it again is harmless, since a failure is filed only once.
-pub async fn submit(visit: Visit, Path(name): Path<String>, Form(entered): Form<Entered>) -> Reply {
+pub async fn submit(visit: Visit, Path(name): Path<String>, Form(entered): Form<BugForm>) -> Reply {
     visit
         .show_slowly(move |view, _| match file(view, &name, &entered, true) {
             Ok(filed) => draw(view, filed, &entered.component, None),
@@ -46,7 +46,7 @@ pub async fn submit(visit: Visit, Path(name): Path<String>, Form(entered): Form<
         .await
 }
 
-fn file(view: &View, name: &str, entered: &Entered, submit: bool) -> Result<Filed, Refusal> {
+fn file(view: &View, name: &str, entered: &BugForm, submit: bool) -> Result<Filed, Refusal> {
     let settings = &view.server.settings;
     let request = FileRequest {
         destination: settings.tracker.clone(),

@@ -92,16 +92,19 @@ impl FilterForm<'_> {
         tags
     }
 
-    /// A job or a branch that was probably meant, and its address.
+    /// A project, job or branch that was probably meant, and its address.
     fn correction(&self) -> Option<(&str, Address)> {
-        [("project", &self.projects), ("job", &self.jobs), ("branch", &self.branches)].into_iter().find_map(
-            |(name, choices)| {
-                let typed = given(self.address.get(name))
-                    .filter(|typed| !typed.contains('*') && !choices.contains(typed))?;
-                let meant = closest(&typed, choices.iter().map(String::as_str))?;
-                Some((meant, self.address.filtered(name, meant)))
-            },
-        )
+        for (name, choices) in [("project", &self.projects), ("job", &self.jobs), ("branch", &self.branches)]
+        {
+            if let Some(typed) = given(self.address.get(name))
+                && !typed.contains('*')
+                && !choices.contains(&typed)
+                && let Some(meant) = closest(&typed, choices.iter().map(String::as_str))
+            {
+                return Some((meant, self.address.filtered(name, meant)));
+            }
+        }
+        None
     }
 }
 

@@ -15,14 +15,14 @@ use crate::reply::{Refusal, Reply};
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
-pub struct Entered {
+pub struct LabelForm {
     title: String,
     /// Ids or links, with spaces or commas between.
     bug: String,
     retry: bool,
 }
 
-impl Entered {
+impl LabelForm {
     fn request(&self) -> LabelRequest {
         let bugs = self.bug.split([' ', ',']).filter_map(given).collect();
         LabelRequest { title: given(&self.title), bugs, retry: Some(self.retry), ..LabelRequest::default() }
@@ -42,7 +42,7 @@ struct LabelPage<'a> {
     /// That of the failure.
     back: Address,
     text: &'a str,
-    entered: Entered,
+    entered: LabelForm,
     draft: Result<Draft<'a>, Refusal>,
 }
 
@@ -51,20 +51,20 @@ struct Draft<'a> {
     runs: RunList<'a>,
 }
 
-pub async fn preview(visit: Visit, Path(name): Path<String>, Query(entered): Query<Entered>) -> Reply {
+pub async fn preview(visit: Visit, Path(name): Path<String>, Query(entered): Query<LabelForm>) -> Reply {
     visit
         .show_slowly(move |view, _| {
             let latest = view.history()?.latest_failure(&name)?;
             let retry = entered.retry || view.app.is_retried(&latest.report.failures[latest.index]);
             let request = LabelRequest { dry_run: true, retry: retry.then_some(true), ..entered.request() };
             let labelled = view.app.label(&name, &request).map_err(Refusal::from);
-            let drafted = labelled.as_ref().ok().and_then(|labelled| Entered::of_draft(&labelled.yaml));
+            let drafted = labelled.as_ref().ok().and_then(|labelled| LabelForm::of_draft(&labelled.yaml));
             draw(view, &name, drafted.unwrap_or(entered), labelled)
         })
         .await
 }
 
-pub async fn save(visit: Visit, Path(name): Path<String>, Form(entered): Form<Entered>) -> Reply {
+pub async fn save(visit: Visit, Path(name): Path<String>, Form(entered): Form<LabelForm>) -> Reply {
     visit
         .show_slowly(move |view, _| {
             match view.app.label(&name, &LabelRequest { replaces_bugs: true, ..entered.request() }) {
@@ -86,17 +86,12 @@ pub async fn undo(visit: Visit, Path(name): Path<String>) -> Reply {
         .await
 }
 
-fn draw(view: &View, name: &str, entered: Entered, labelled: Result<Labelled, Refusal>) -> Reply {
+fn draw(view: &View, name: &str, entered: LabelForm, labelled: Result<Labelled, Refusal>) -> Reply {
     let latest = view.history()?.latest_failure(name)?;
     let failure = &latest.report.failures[latest.index];
     let own = Filter { fingerprint: Some(failure.fingerprint.clone()), ..Filter::default() };
     let draft = labelled.and_then(|labelled| Ok(Draft { labelled, runs: RunList::new(view, &own)? }));
     let status = draft.as_ref().map_or_else(|refusal| refusal.status, |_| StatusCode::OK);
-    let page = LabelPage {
-        back: view.address.under("/failures", &failure.fingerprint),
-        text: &failure.text,
-        entered,
-        draft,
-    };
-    view.page_with(status, "Label a failure", page)
+    let back = view.address.under("/failures", &failure.fingerprint);
+    view.page_with(status, "Label a failure", LabelPage { back, text: &failure.text, entered, draft })
 }

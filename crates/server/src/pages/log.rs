@@ -11,7 +11,7 @@ use bugsig_render::html::ServedLinks;
 use super::address::Address;
 use super::lists::Pager;
 use super::origin::Links;
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, brief, searchable};
 use crate::reply::{Refusal, Reply};
 
@@ -68,6 +68,9 @@ fn line_parameter(log: &KeptLog) -> &'static str {
 }
 
 /// The log that an address names, and the line that it names there.
+///
+/// Among the logs of `file`, the one of `test` wins, then the test whose case is on `line`, then the first.
+/// So `file=junit.xml&line=40&row=3` is row 3 of the output of the test on line 40.
 pub fn find<'a>(
     logs: &'a [KeptLog<'a>],
     address: &Address,
@@ -84,11 +87,7 @@ pub fn find<'a>(
     Ok((log, address.number(line_parameter(log))?.map(|line| line as u64)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    visit.show(draw).await
-}
-
-fn draw(view: &View) -> Reply {
+pub fn show(view: &View) -> Reply {
     let page = view.address.to(view.address.path.trim_end_matches("/log"));
     let kept = view.kept(&page.path)?;
     let all_logs = kept_logs(&kept.text);

@@ -26,11 +26,14 @@ mod wording;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, Path};
 use axum::response::Redirect;
 use axum::routing::{MethodRouter, get, post};
+use serde::de::DeserializeOwned;
 pub use view::error;
+use view::{View, Visit};
 
+use crate::reply::Reply;
 use crate::state::Server;
 
 pub fn style() -> String {
@@ -39,29 +42,29 @@ pub fn style() -> String {
 
 pub fn routes() -> Router<Arc<Server>> {
     Router::new()
-        .route("/overview", get(overview::show))
-        .route("/failures", get(failures::list))
-        .route("/unknown", get(failures::list))
-        .route("/failures/{fingerprint}", get(failure::show))
+        .route("/overview", page(overview::show))
+        .route("/failures", page(failures::list))
+        .route("/unknown", page(failures::list))
+        .route("/failures/{fingerprint}", page_of(failure::show))
         .route("/failures/{fingerprint}/label", get(labelling::preview).post(labelling::save))
         .route("/failures/{fingerprint}/unlabel", post(labelling::undo))
-        .route("/failures/{fingerprint}/file", get(filing::preview).post(filing::submit))
-        .route("/tests", get(tests::list))
-        .route("/test", get(tests::one))
-        .route("/runs", get(runs::list))
-        .route("/runs/{id}", get(runs::one))
-        .route("/runs/{id}/log", get(log::show))
+        .route("/failures/{fingerprint}/file", page_of(filing::preview).post(filing::submit))
+        .route("/tests", page(tests::list))
+        .route("/test", page(tests::one))
+        .route("/runs", page(runs::list))
+        .route("/runs/{id}", page_of(runs::one))
+        .route("/runs/{id}/log", page(log::show))
         .route("/search", get(search::show))
-        .route("/", get(triage::form))
+        .route("/", page(triage::form))
         .route("/triage", post(triage::submit).get(async || Redirect::to("/")))
-        .route("/triage/{key}/{job}", get(triage::result))
-        .route("/triage/{key}/{job}/log", get(log::show))
-        .route("/signatures", get(signatures::list))
-        .route("/signatures/{id}", get(signatures::one))
+        .route("/triage/{key}/{job}", page_of(triage::result))
+        .route("/triage/{key}/{job}/log", page(log::show))
+        .route("/signatures", page(signatures::list))
+        .route("/signatures/{id}", page_of(signatures::one))
         .route("/playground", get(playground::open).post(playground::submit))
         .route("/playground/download", post(playground::download))
-        .route("/bugs", get(bugs::search))
-        .route("/bugs/{*id}", get(bugs::one))
+        .route("/bugs", page(bugs::search))
+        .route("/bugs/{*id}", page_of(bugs::one))
         .route(
             "/login",
             post(sign_in::sign_in).get(async || Redirect::to("/")).layer(DefaultBodyLimit::max(16 << 10)),
@@ -69,6 +72,16 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/logout", post(sign_in::sign_out))
         .route("/assets/drop.js", script(include_str!("../../templates/pages/drop.js")))
         .route("/assets/page.js", script(include_str!("../../templates/pages/page.js")))
+}
+
+/// A page that is quick to draw.
+fn page(draw: fn(&View) -> Reply) -> MethodRouter<Arc<Server>> {
+    get(move |visit: Visit| visit.show(draw))
+}
+
+/// The same, for a page of the thing that its path names.
+fn page_of<T: DeserializeOwned + Send + 'static>(draw: fn(&View, T) -> Reply) -> MethodRouter<Arc<Server>> {
+    get(move |visit: Visit, Path(name): Path<T>| visit.show(move |view| draw(view, name)))
 }
 
 fn script(source: &'static str) -> MethodRouter<Arc<Server>> {

@@ -35,6 +35,10 @@ pub struct Links {
 }
 
 impl Links {
+    pub fn of_kept(page: Address, kept: &Kept, is_recorded: bool) -> Self {
+        Self { page, has_text: !kept.text.chunks.is_empty(), is_recorded }
+    }
+
     pub fn of_run(here: &Address, run: &StoredRun) -> Self {
         Self {
             page: here.under("/runs", run.id),

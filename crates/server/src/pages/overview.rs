@@ -12,7 +12,7 @@ use super::failures;
 use super::filters::{FilterForm, latest_week};
 use super::lists::{FailureRows, Pager};
 use super::totals::{self, Causes, Totals};
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, Moment, brief};
 use crate::reply::Reply;
 
@@ -35,16 +35,9 @@ struct Overview<'a> {
     causes: Causes<'a>,
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    visit
-        .show(|view| {
-            view.since_by_default(|| latest_week(view.history()?, &view.address))?.filtered(
-                "Overview",
-                &[],
-                draw,
-            )
-        })
-        .await
+pub fn show(view: &View) -> Reply {
+    let view = view.since_by_default(|| latest_week(view.history()?, &view.address))?;
+    view.filtered("Overview", &[], draw)
 }
 
 fn draw(view: &View, filter: &Filter, form: &FilterForm) -> Reply {

@@ -22,10 +22,11 @@ use crate::reply::{Refusal, Reply};
 use crate::triage_cache::Kept;
 
 const STARTER: &str = include_str!("../../templates/pages/starter.yaml");
+const NO_DRAFT: &str = "That line has no words of its own to match. Pick another.";
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
-pub struct Entered {
+pub struct PlaygroundForm {
     yaml: String,
     /// If there is any, it is tried in place of the log of `from`.
     text: String,
@@ -37,7 +38,7 @@ pub struct Entered {
 #[template(path = "pages/playground.html")]
 struct PlaygroundPage<'a> {
     address: &'a Address,
-    entered: Entered,
+    entered: PlaygroundForm,
     source: Option<(Arc<Kept>, Links)>,
     /// Why there is no draft, or no log.
     notice: Option<String>,
@@ -53,35 +54,28 @@ pub async fn open(visit: Visit) -> Reply {
     }
     visit
         .show_slowly(move |view, options| {
-            let (yaml, notice) = match drafted(&*view.kept(&from)?, &view.address)? {
-                Some(yaml) => (yaml, None),
-                None => (
-                    STARTER.to_owned(),
-                    Some("That line has no words of its own to match. Pick another.".to_owned()),
-                ),
-            };
-            draw(
-                view,
-                Entered { yaml, from, text: String::new() },
-                notice.is_none().then_some(options),
-                notice,
-            )
+            let draft = drafted(&*view.kept(&from)?, &view.address)?;
+            let form = |yaml| PlaygroundForm { yaml, from, text: String::new() };
+            match draft {
+                Some(yaml) => draw(view, form(yaml), Some(options), None),
+                None => draw(view, form(STARTER.to_owned()), None, Some(NO_DRAFT.to_owned())),
+            }
         })
         .await
 }
 
-pub async fn submit(visit: Visit, Form(entered): Form<Entered>) -> Reply {
+pub async fn submit(visit: Visit, Form(entered): Form<PlaygroundForm>) -> Reply {
     visit.show_slowly(|view, options| draw(view, entered.with_plain_newlines(), Some(options), None)).await
 }
 
-pub async fn download(Form(entered): Form<Entered>) -> Reply {
+pub async fn download(Form(entered): Form<PlaygroundForm>) -> Reply {
     let yaml = entered.with_plain_newlines().yaml;
     let attachment = format!("attachment; filename=\"{}.yaml\"", id_in(&yaml).unwrap_or("signature"));
     Ok(([("content-type", "application/yaml".to_owned()), ("content-disposition", attachment)], yaml)
         .into_response())
 }
 
-impl Entered {
+impl PlaygroundForm {
     fn with_plain_newlines(self) -> Self {
         Self { yaml: self.yaml.replace("\r\n", "\n"), ..self }
     }
@@ -93,12 +87,12 @@ fn id_in(yaml: &str) -> Option<&str> {
     bugsig_core::signature::is_valid_id(id).then_some(id)
 }
 
-fn starting_from_catalog(view: &View) -> Entered {
+fn starting_from_catalog(view: &View) -> PlaygroundForm {
     let signature = view.app.catalog().get(view.address.get("signature")).ok();
     let examples = signature.iter().flat_map(|own| &own.examples);
     let text =
         examples.filter(|example| example.expect == Answer::Match).find_map(|example| example.log.clone());
-    Entered {
+    PlaygroundForm {
         yaml: signature.map_or(STARTER, Signature::yaml).to_owned(),
         text: text.unwrap_or_default(),
         from: String::new(),
@@ -122,16 +116,12 @@ fn drafted(Kept { report, text }: &Kept, address: &Address) -> Result<Option<Str
 }
 
 /// With `options`, it also tries the signature.
-fn draw(view: &View, entered: Entered, options: Option<Options>, mut notice: Option<String>) -> Reply {
+fn draw(view: &View, entered: PlaygroundForm, options: Option<Options>, mut notice: Option<String>) -> Reply {
     let mut source = None;
     if !entered.from.is_empty() {
         match view.kept(&entered.from) {
             Ok(kept) => {
-                let links = Links {
-                    page: view.address.to(&entered.from),
-                    has_text: !kept.text.chunks.is_empty(),
-                    is_recorded: false,
-                };
+                let links = Links::of_kept(view.address.to(&entered.from), &kept, false);
                 source = Some((kept, links));
             }
             // What was typed must not be lost with it.
@@ -144,10 +134,8 @@ fn draw(view: &View, entered: Entered, options: Option<Options>, mut notice: Opt
     };
     let trial = options.map(|options| try_out(&entered.yaml, sample, options));
     let namesake = namesake(view.app.catalog(), &entered.yaml, trial.as_ref());
-    view.page(
-        "Playground",
-        PlaygroundPage { address: &view.address, entered, source, notice, namesake, trial },
-    )
+    let address = &view.address;
+    view.page("Playground", PlaygroundPage { address, entered, source, notice, namesake, trial })
 }
 
 fn namesake<'a>(

@@ -1,7 +1,6 @@
 //! The list of recorded runs, and one run.
 
 use askama::Template;
-use axum::extract::Path;
 use bugsig_app::history::stats::Stats;
 use bugsig_app::{Filter, RunId, StoredRun};
 use bugsig_core::Report;
@@ -12,7 +11,7 @@ use super::filters::{Field, FilterForm, Input};
 use super::lists::{Pager, RunList};
 use super::origin::Links;
 use super::totals::{self, Causes, Totals};
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Moment, brief};
 use crate::reply::Reply;
 
@@ -31,7 +30,7 @@ const FIELDS: [Field; 2] = [
 
 #[derive(Template)]
 #[template(path = "pages/runs.html")]
-struct ListPage<'a> {
+struct RunsPage<'a> {
     address: &'a Address,
     form: &'a FilterForm<'a>,
     stats: &'a Stats,
@@ -41,13 +40,13 @@ struct ListPage<'a> {
     runs: RunList<'a>,
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    visit.show(|view| view.filtered("Runs", &FIELDS, draw_list)).await
+pub fn list(view: &View) -> Reply {
+    view.filtered("Runs", &FIELDS, draw_list)
 }
 
 fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     let stats = view.history()?.stats(filter)?;
-    let page = ListPage {
+    let page = RunsPage {
         address: &view.address,
         form,
         stats: &stats,
@@ -61,7 +60,7 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
 
 #[derive(Template)]
 #[template(path = "pages/run.html")]
-struct OnePage<'a> {
+struct RunPage<'a> {
     address: &'a Address,
     run: &'a StoredRun,
     report: Report,
@@ -70,18 +69,13 @@ struct OnePage<'a> {
     flakes_pager: Pager,
 }
 
-pub async fn one(visit: Visit, Path(id): Path<RunId>) -> Reply {
-    visit
-        .show(move |view| {
-            let run = &view.history()?.run(&id.to_string())?;
-            let address = &view.address;
-            let report = view.history()?.review(run)?;
-            let (flakes, flakes_pager) =
-                Pager::new(view, "offset", FLAKES, "flaky test")?.cut(flakes(&report));
-            let links = Links::of_run(address, run);
-            view.page(&format!("Run {id}"), OnePage { address, run, report, links, flakes, flakes_pager })
-        })
-        .await
+pub fn one(view: &View, id: RunId) -> Reply {
+    let run = &view.history()?.run(&id.to_string())?;
+    let address = &view.address;
+    let report = view.history()?.review(run)?;
+    let (flakes, flakes_pager) = Pager::new(view, "offset", FLAKES, "flaky test")?.cut(flakes(&report));
+    let links = Links::of_run(address, run);
+    view.page(&format!("Run {id}"), RunPage { address, run, report, links, flakes, flakes_pager })
 }
 
 /// Each flaky test's id, with its error if that is known. Reports of earlier releases have only names.

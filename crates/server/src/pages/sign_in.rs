@@ -11,7 +11,7 @@ use crate::reply::{Refusal, Reply};
 use crate::state::Shared;
 
 #[derive(serde::Deserialize)]
-pub struct Entered {
+pub struct SignInForm {
     token: String,
 }
 
@@ -20,7 +20,7 @@ pub async fn sign_in(
     State(server): Shared,
     RawQuery(path): RawQuery,
     headers: HeaderMap,
-    Form(form): Form<Entered>,
+    Form(form): Form<SignInForm>,
 ) -> Reply {
     let token = server.settings.token.as_ref().filter(|token| access::is_equal(form.token.trim(), token));
     let token = token.ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, access::WRONG_TOKEN))?;

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
-use axum::extract::Path;
 use bugsig_app::Filter;
 use bugsig_bugs::Shown;
 use bugsig_core::model::BugRef;
@@ -14,7 +13,7 @@ use super::address::Address;
 use super::chart::Chart;
 use super::filters::{Field, FilterForm, Input};
 use super::lists::{JobList, Pager, RunList};
-use super::view::{View, Visit, redirect};
+use super::view::{View, redirect};
 use super::wording::Count;
 use crate::reply::{Refusal, Reply};
 
@@ -24,7 +23,7 @@ const FIELDS: [Field; 1] =
 
 #[derive(Template)]
 #[template(path = "pages/signatures.html")]
-struct ListPage<'a> {
+struct SignaturesPage<'a> {
     address: &'a Address,
     form: &'a FilterForm<'a>,
     /// Those of the listed signatures, each with how many have it.
@@ -34,8 +33,8 @@ struct ListPage<'a> {
     pager: Pager,
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    visit.show(|view| view.filtered("Signatures", &FIELDS, draw_list)).await
+pub fn list(view: &View) -> Reply {
+    view.filtered("Signatures", &FIELDS, draw_list)
 }
 
 fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
@@ -52,7 +51,7 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     }
     all.sort_by_key(|(_, runs)| std::cmp::Reverse(*runs));
     let (signatures, pager) = Pager::new(view, "offset", SIGNATURES, "signature")?.cut(all);
-    view.page("Signatures", ListPage { address: &view.address, form, labels, signatures, pager })
+    view.page("Signatures", SignaturesPage { address: &view.address, form, labels, signatures, pager })
 }
 
 /// Each typed word must start a word of the signature.
@@ -70,7 +69,7 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 
 #[derive(Template)]
 #[template(path = "pages/signature.html")]
-struct OnePage<'a> {
+struct SignaturePage<'a> {
     address: &'a Address,
     form: &'a FilterForm<'a>,
     signature: &'a Signature,
@@ -82,7 +81,7 @@ struct OnePage<'a> {
     runs: RunList<'a>,
 }
 
-impl OnePage<'_> {
+impl SignaturePage<'_> {
     /// The `match` key and what follows it, without the examples if they stand last.
     fn clauses(&self) -> &str {
         let yaml = self.signature.yaml();
@@ -100,24 +99,20 @@ impl OnePage<'_> {
     }
 }
 
-pub async fn one(visit: Visit, Path(id): Path<String>) -> Reply {
-    visit
-        .show(move |view| match view.app.catalog().get(&id) {
-            Ok(signature) => {
-                view.filtered(&id, &[], |view, filter, form| draw_one(view, filter, form, signature))
-            }
+pub fn one(view: &View, id: String) -> Reply {
+    match view.app.catalog().get(&id) {
+        Ok(signature) => {
+            view.filtered(&id, &[], |view, filter, form| draw_one(view, filter, form, signature))
+        }
+        Err(error) => {
             // A report from another machine may name a signature that this server does not have.
-            Err(_)
-                if view
-                    .history()?
-                    .count_runs(&Filter { signature: Some(id.clone()), ..Filter::default() })?
-                    > 0 =>
-            {
-                redirect(&view.address.to("/runs").with("signature", &id))
+            let its_runs = Filter { signature: Some(id.clone()), ..Filter::default() };
+            if view.history()?.count_runs(&its_runs)? == 0 {
+                return Err(Refusal::not_found(error));
             }
-            Err(error) => Err(Refusal::not_found(error)),
-        })
-        .await
+            redirect(&view.address.to("/runs").with("signature", &id))
+        }
+    }
 }
 
 fn draw_one(view: &View, filter: &Filter, form: &FilterForm, signature: &Signature) -> Reply {
@@ -127,7 +122,7 @@ fn draw_one(view: &View, filter: &Filter, form: &FilterForm, signature: &Signatu
     for bug in &signature.bugs {
         bugs.push((bug, view.app.library()?.show(&bug.id)?));
     }
-    let page = OnePage {
+    let page = SignaturePage {
         address: &view.address,
         form,
         signature,

@@ -9,7 +9,7 @@ use super::address::{Address, given};
 use super::chart::Chart;
 use super::filters::{Field, FilterForm, Input};
 use super::lists::{FailureRows, JobList, Pager, RunList};
-use super::view::{View, Visit};
+use super::view::View;
 use super::wording::{Count, Moment, brief};
 use crate::reply::{Refusal, Reply};
 
@@ -22,7 +22,7 @@ const FIELDS: [Field; 2] = [
 
 #[derive(Template)]
 #[template(path = "pages/tests.html")]
-struct ListPage<'a> {
+struct TestsPage<'a> {
     address: &'a Address,
     form: &'a FilterForm<'a>,
     /// Each with its trend.
@@ -30,8 +30,8 @@ struct ListPage<'a> {
     pager: Pager,
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    visit.show(|view| view.filtered("Tests", &FIELDS, draw_list)).await
+pub fn list(view: &View) -> Reply {
+    view.filtered("Tests", &FIELDS, draw_list)
 }
 
 fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
@@ -46,12 +46,12 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
         let trend = history.trend(&Filter { test: Some(test.name.clone()), ..filter.clone() }, &calendar)?;
         tests.push((test, trend));
     }
-    view.page("Tests", ListPage { address, form, tests, pager: pager.of(worst.total as u64) })
+    view.page("Tests", TestsPage { address, form, tests, pager: pager.of(worst.total as u64) })
 }
 
 #[derive(Template)]
 #[template(path = "pages/test.html")]
-struct OnePage<'a> {
+struct TestPage<'a> {
     name: &'a str,
     form: &'a FilterForm<'a>,
     stats: TestStats,
@@ -63,8 +63,8 @@ struct OnePage<'a> {
 }
 
 /// A test's name may be any text, so it is a parameter and not part of the path.
-pub async fn one(visit: Visit) -> Reply {
-    visit.show(|view| view.filtered("Test", &[], draw_one)).await
+pub fn one(view: &View) -> Reply {
+    view.filtered("Test", &[], draw_one)
 }
 
 fn draw_one(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
@@ -79,7 +79,7 @@ fn draw_one(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     let spread = history.spread(&filter)?;
     let failures = history.failures(&filter)?;
     let pager = Pager::new(view, "failures_offset", FAILURES, "failure")?.of(failures.count(Which::All));
-    let page = OnePage {
+    let page = TestPage {
         name,
         form,
         stats,

@@ -45,15 +45,9 @@ pub fn silent_runs(view: &View, filter: &Filter) -> Result<u64, Refusal> {
 
 pub fn chart(stats: &Stats) -> Chart {
     let column = |&Period { start, runs, aborted, failures, explained, partly_explained }: &Period| {
-        (
-            start,
-            vec![
-                failures - explained - partly_explained,
-                partly_explained,
-                explained,
-                runs - failures - aborted,
-            ],
-        )
+        let unexplained = failures - explained - partly_explained;
+        let passed = runs - failures - aborted;
+        (start, vec![unexplained, partly_explained, explained, passed])
     };
     Chart::new("Runs over time", &SERIES, stats.period_hours, stats.periods.iter().map(column).collect())
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::body::Body;
-use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode};
 use bugsig_app::links::{Fetched, client_for};
 use bugsig_app::{Matched, SIMILAR_BUGS, ScanRequest};
 use bugsig_authoring::draft;
+use bugsig_core::model::Fact;
 use bugsig_core::model::kept::{Chunk, KeptText};
 use bugsig_render::html::ServedLinks;
 use bugsig_services::http::Host;
@@ -37,10 +37,10 @@ struct TriagePage<'a> {
     /// What was refused, so that it need not be typed again.
     text: &'a str,
     refusal: Option<&'a str>,
-    result: Option<Shown<'a>>,
+    result: Option<JobResult<'a>>,
 }
 
-struct Shown<'a> {
+struct JobResult<'a> {
     triaged: &'a Triaged,
     kept: Arc<Kept>,
     links: Links,
@@ -48,18 +48,14 @@ struct Shown<'a> {
     draft: Option<(usize, String)>,
 }
 
-impl Shown<'_> {
+impl JobResult<'_> {
     /// The name and the address of each job, and whether it is this one.
     fn jobs(&self) -> Vec<(String, Address, bool)> {
         let mut jobs = Vec::new();
         for (index, job) in self.triaged.jobs.iter().enumerate() {
-            let name =
-                brief(job.report.run.fact(bugsig_core::model::Fact::Job).unwrap_or(&job.report.run.source));
-            jobs.push((
-                name,
-                address_of(&self.links.page, self.triaged, index),
-                Arc::ptr_eq(job, &self.kept),
-            ));
+            let name = brief(job.report.run.fact(Fact::Job).unwrap_or(&job.report.run.source));
+            let address = address_of(&self.links.page, self.triaged, index);
+            jobs.push((name, address, Arc::ptr_eq(job, &self.kept)));
         }
         jobs
     }
@@ -81,13 +77,13 @@ fn address_of(here: &Address, triaged: &Triaged, job: usize) -> Address {
     here.to(&format!("/triage/{}/{job}", triaged.key))
 }
 
-pub async fn form(visit: Visit) -> Reply {
-    visit.show(|view| view.page("Triage", TriagePage::empty(view))).await
+pub fn form(view: &View) -> Reply {
+    view.page("Triage", TriagePage::empty(view))
 }
 
 /// The result has an address of its own, which Back and Reload can return to.
 pub async fn submit(visit: Visit, headers: HeaderMap, body: Body) -> Reply {
-    let mut entered = Entered::default();
+    let mut entered = TriageForm::default();
     let fetched = read(&visit.server, &headers, body, &mut entered).await;
     visit
         .show(move |view| match fetched.and_then(|fetched| complete(view, fetched, &entered)) {
@@ -97,24 +93,17 @@ pub async fn submit(visit: Visit, headers: HeaderMap, body: Body) -> Reply {
         .await
 }
 
-pub async fn result(visit: Visit, Path((key, job)): Path<(String, String)>) -> Reply {
-    visit
-        .show(move |view| match view.server.triage_cache.get(&key) {
-            Ok(triaged) => draw(view, &triaged, &job),
-            Err(refusal) => refuse(view, "", &refusal),
-        })
-        .await
-}
-
-fn draw(view: &View, triaged: &Triaged, job: &str) -> Reply {
-    let kept = triaged.job(job)?;
+pub fn result(view: &View, (key, job): (String, String)) -> Reply {
+    let triaged = match view.server.triage_cache.get(&key) {
+        Ok(triaged) => triaged,
+        Err(refusal) => return refuse(view, "", &refusal),
+    };
+    let kept = triaged.job(&job)?;
     let page = view.address.to(&format!("/triage/{}/{job}", triaged.key));
-    let links = Links { page, has_text: !kept.text.chunks.is_empty(), is_recorded: triaged.is_recorded };
+    let links = Links::of_kept(page, &kept, triaged.is_recorded);
     let draft = draft::offer_for(&kept.report);
-    view.page(
-        "Triage",
-        TriagePage { result: Some(Shown { triaged, kept, links, draft }), ..TriagePage::empty(view) },
-    )
+    let result = Some(JobResult { triaged: &triaged, kept, links, draft });
+    view.page("Triage", TriagePage { result, ..TriagePage::empty(view) })
 }
 
 fn refuse(view: &View, text: &str, Refusal { status, message }: &Refusal) -> Reply {
@@ -122,12 +111,12 @@ fn refuse(view: &View, text: &str, Refusal { status, message }: &Refusal) -> Rep
 }
 
 #[derive(Default)]
-struct Entered {
+struct TriageForm {
     text: String,
     record: bool,
 }
 
-impl Entered {
+impl TriageForm {
     fn link(&self) -> Option<&str> {
         Some(self.text.trim()).filter(|text| is_link(text) && !text.contains(char::is_whitespace))
     }
@@ -148,7 +137,7 @@ async fn read(
     server: &Arc<Server>,
     headers: &HeaderMap,
     body: Body,
-    entered: &mut Entered,
+    entered: &mut TriageForm,
 ) -> Result<Fetched, Refusal> {
     let boundary = multer::parse_boundary(access::header_text(headers, "content-type").unwrap_or_default());
     let sizes = SizeLimit::new()
@@ -176,12 +165,11 @@ async fn read(
         }
     }
     if let Some(link) = entered.link() {
-        let (link, client) =
-            (link.to_owned(), client_for(link, &server.settings.fetch_from, server.settings.timeout)?);
-        return server
-            .start_scan(move |app, options| Ok(app.read_link(&link, &client, &options, request)?))
-            .await?
-            .await;
+        let client = client_for(link, &server.settings.fetch_from, server.settings.timeout)?;
+        let link = link.to_owned();
+        let scan =
+            server.start_scan(move |app, options| Ok(app.read_link(&link, &client, &options, request)?));
+        return scan.await?.await;
     }
     let pasted = futures_util::stream::iter([Ok::<_, std::convert::Infallible>(entered.text.clone().into())]);
     Ok(named(upload::read(server, Upload { request, ..Upload::named("text") }, pasted).await?, "pasted text"))
@@ -192,11 +180,11 @@ fn named(mut matched: Matched, source: &str) -> Fetched {
     Fetched { jobs: vec![matched], warnings: Vec::new() }
 }
 
-/// Adds the history and the bugs, and puts the result on the shelf.
+/// Adds the history and the bugs, and puts the result in the cache.
 fn complete(
     view: &View,
     Fetched { jobs, mut warnings }: Fetched,
-    entered: &Entered,
+    entered: &TriageForm,
 ) -> Result<Arc<Triaged>, Refusal> {
     let app = view.app;
     let mut is_recorded = entered.record;

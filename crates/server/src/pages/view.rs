@@ -50,11 +50,9 @@ impl Visit {
 
     /// For work that takes as long as a scan.
     pub async fn show_slowly(self, draw: impl FnOnce(&View, Options) -> Reply + Send + 'static) -> Reply {
-        self.server
-            .clone()
-            .start_scan(move |app, options| draw(&self.view(app, &OnceCell::new()), options))
-            .await?
-            .await
+        let server = self.server.clone();
+        let scan = server.start_scan(move |app, options| draw(&self.view(app, &OnceCell::new()), options));
+        scan.await?.await
     }
 
     fn view<'a>(&'a self, app: &'a App, history: &'a OnceCell<Snapshot>) -> View<'a> {
