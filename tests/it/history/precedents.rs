@@ -106,7 +106,7 @@ fn a_run_and_a_failure_are_shown_and_a_run_is_removed() {
         assert_eq!(sandbox.json(&["history", "show", name])["failures"], report["failures"], "{name}");
     }
     sandbox.ok(&["history", "remove", "1"]);
-    assert_has(&sandbox.refused(&["history", "show", "1"]), "`bugsig history list` shows them");
+    assert_has(&sandbox.refused(&["history", "show", "1"]), "`bugsig history list` shows the runs");
     assert_has(&sandbox.refused(&["history", "remove", "1"]), "no run has");
     assert_has(&sandbox.refused(&["history", "show", "abcdef012345"]), "bugsig history unknown");
 }

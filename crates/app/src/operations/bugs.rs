@@ -15,7 +15,7 @@ pub struct Suggest {
     /// A bug whose id and title are optional
     #[serde(default, deserialize_with = "draft")]
     pub bug: Bug,
-    /// How many bugs to suggest [default: 5]
+    /// How many bugs to suggest [default: 10]
     pub limit: Option<usize>,
     /// Whether recent bugs are favoured [default: true]
     pub recency: Option<bool>,

@@ -1,6 +1,6 @@
 //! The versions of the database. A released migration never changes; add one instead.
 //!
-//! They are in SQLite's spelling, and `postgres/dialect.rs` lists the few words that PostgreSQL gets instead.
+//! They are in SQLite's spelling, and `postgres/session.rs` lists the few words that PostgreSQL gets instead.
 
 pub const LATEST: usize = 4;
 
