@@ -69,6 +69,7 @@ fn results_files<'a>(report: &'a Report, text: &KeptText) -> BTreeMap<&'a str, V
             class: test.class.clone(),
             outcome: Outcome::Failed,
             line: test.line,
+            is_wrapper: test.wrapper,
             failure: failure.clone(),
             output: printed.to_owned(),
             ..Case::default()
@@ -115,6 +116,18 @@ mod tests {
     use bugsig_core::{Catalog, Triage};
 
     use super::*;
+
+    #[test]
+    fn a_test_that_only_wraps_a_step_is_still_no_failure() {
+        let triage = Triage::new(Catalog::new());
+        let results = |name| format!(r#"<testsuite><testcase name="{name}"><failure>no</failure></testcase></testsuite>"#);
+        let mut run = Run::new("run");
+        run.add_file("junit_operator.xml", Cursor::new(results("Run multi-stage test test phase")));
+        run.add_file("junit_e2e.xml", Cursor::new(results("pays")));
+        let stored = triage.label(run).unwrap();
+        let again = triage.label(rebuild(&stored, &KeptText::NONE)).unwrap();
+        assert_eq!([stored.failures.len(), again.failures.len()], [1, 1]);
+    }
 
     #[test]
     fn the_odd_facts_of_a_stored_report_are_not_refused() {

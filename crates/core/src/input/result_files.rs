@@ -54,11 +54,18 @@ pub fn read(
 }
 
 pub fn read_parsed(worker: &mut Worker, cases: Vec<Case>, file: &Arc<Source>) {
-    worker.inventory.files.push(file.clone());
-    worker.inventory.bytes += cases.iter().map(|case| case.name.len() as u64).sum::<u64>();
+    let mut checksum = flate2::Crc::new();
+    for text in cases.iter().flat_map(|case| [&case.name, &case.failure, &case.output]) {
+        checksum.update(text.as_bytes());
+    }
+    let inventory = &mut worker.inventory;
+    inventory.files.push(file.clone());
+    inventory.bytes += u64::from(checksum.amount());
+    inventory.digest = inventory.digest.wrapping_add(checksum.sum());
     let mut results = Results::new(worker.options.max_parsed);
     results::add_parsed(cases, &mut results);
-    if let Some(left_out) = hand_over(worker, results, Parts { file, is_copy: false, count: 0 }, false) {
+    let is_wrapper = results::is_wrapper_file(&[], file);
+    if let Some(left_out) = hand_over(worker, results, Parts { file, is_copy: false, count: 0 }, is_wrapper) {
         worker.inventory.report(file, Lost::Content, left_out);
     }
 }

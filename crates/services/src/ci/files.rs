@@ -91,6 +91,7 @@ impl JobFiles {
     pub fn add_test_report(&mut self, mut cases: Vec<Case>) {
         for (case, number) in cases.iter_mut().zip(1..) {
             case.line = number;
+            case.failure.retain(|c| c != '\0');
         }
         if !cases.is_empty() {
             self.run.add("test-report.xml", Body::Tests(cases));
