@@ -24,7 +24,7 @@ inputs:
     default: 'false'
   comment-name:
     description: Each name keeps a comment of its own. Give each job of a matrix a different one.
-    default: ${{ github.event.workflow_run.name || github.job }}
+    default: ${{ github.event.workflow.name || github.job }}
   label:
     description: Whether to apply the report's labels to the pull request too. It needs `comment`.
     default: 'false'
@@ -44,8 +44,14 @@ inputs:
     description: On `workflow_run`, whether to keep a history of runs, in an artifact or on `server`.
     default: 'true'
   backfill:
-    description: How many of the workflow's latest runs, and of the base branch's, to add to the history first.
+    description: If a job failed, how many of the workflow's latest runs, and of the base branch's, to add to the history first.
     default: '5'
+  history-size:
+    description: How many megabytes the history's artifacts may take together.
+    default: '50'
+  all-jobs:
+    description: On `workflow_run`, whether to read the logs and results of passing jobs too. Each costs requests.
+    default: 'false'
   server:
     description: The address of a bugsig server whose signatures, history and bugs to use.
     default: ''
@@ -56,7 +62,7 @@ inputs:
     description: The token for logs, artifacts, reruns, the comment and labels.
     default: ${{ github.token }}
   binary:
-    description: The bugsig to run. By default the one on PATH, else a cached build of this action's source.
+    description: The bugsig to run. By default the one on PATH, else the release of this action's version, else a build of its source.
     default: ''
 
 outputs:
@@ -80,6 +86,7 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/.github/action/run.sh" locate
       env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
         INPUT_BINARY: ${{ inputs.binary }}
         INPUT_TOKEN: ${{ inputs.token }}
 
@@ -129,6 +136,8 @@ runs:
         INPUT_RETRY_FLAKY: ${{ inputs.retry-flaky }}
         INPUT_HISTORY: ${{ inputs.history }}
         INPUT_BACKFILL: ${{ inputs.backfill }}
+        INPUT_HISTORY_SIZE: ${{ inputs.history-size }}
+        INPUT_ALL_JOBS: ${{ inputs.all-jobs }}
         INPUT_SERVER: ${{ inputs.server }}
         INPUT_SERVER_TOKEN: ${{ inputs.server-token }}
         INPUT_TOKEN: ${{ inputs.token }}

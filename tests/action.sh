@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the GitHub Action's script as a runner would. Usage: tests/action.sh PATH/TO/bugsig
-# tests/it/ci/action.rs runs it on a workflow_run event.
+# tests/it/ci/action.rs runs it on a workflow_run event, and install.rs against a release.
 set -euo pipefail
 bugsig=$(realpath "${1:?give the path of a bugsig binary}")
 cd "$(dirname "$0")/.."
@@ -95,9 +95,6 @@ step 'a named binary' 0 locate
 has output "binary=$bugsig"
 lacks output cache-key
 step 'a named binary that is missing' 2 locate INPUT_BINARY=no-such-program
-step 'no binary' 0 locate INPUT_BINARY=
-has output "binary=$scratch/bugsig/bin/bugsig"
-grep -qE '^cache-key=bugsig-Linux-X64-[0-9a-f]{40,}$' "$scratch/output" || fail 'there is no cache key'
 step 'a build without Rust' 2 build
 stand_in cargo
 step 'a build' 0 build

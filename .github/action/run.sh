@@ -5,6 +5,10 @@
 set -euo pipefail
 # shellcheck source=.github/action/artifacts.sh
 source "$GITHUB_ACTION_PATH/.github/action/artifacts.sh"
+# shellcheck source=.github/action/history.sh
+source "$GITHUB_ACTION_PATH/.github/action/history.sh"
+# shellcheck source=.github/action/install.sh
+source "$GITHUB_ACTION_PATH/.github/action/install.sh"
 
 fail() {
     echo "::error title=bugsig::$1"
@@ -41,43 +45,6 @@ from_event() {
     jq --raw-output "$1" "$GITHUB_EVENT_PATH"
 }
 
-# A ref such as `main` moves, so a build is known by what goes into it.
-source_hash() {
-    cd "$GITHUB_ACTION_PATH"
-    local files
-    files=$(find Cargo.toml Cargo.lock crates index signatures src -type f |
-        LC_ALL=C sort)
-    { echo "$files" && git hash-object --no-filters --stdin-paths <<<"$files"; } | git hash-object --stdin
-}
-
-locate() {
-    local binary hash key
-    if binary=$(command -v -- "${INPUT_BINARY:-bugsig}"); then
-        output binary "$binary"
-    elif [ -n "${INPUT_BINARY:-}" ]; then
-        fail "the input \`binary\` does not name a program"
-    else
-        hash=$(source_hash)
-        binary=$RUNNER_TEMP/bugsig/bin/bugsig
-        output binary "$binary"
-        # The image decides which C library the binary needs.
-        key=bugsig-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$hash
-        if is_workflow_run && restore_artifact "$key" "${binary%/*}" && [ -f "$binary" ]; then
-            chmod +x "$binary"
-        else
-            output cache-key "$key"
-        fi
-    fi
-}
-
-build() {
-    command -v cargo >/dev/null || fail "building bugsig needs Rust; install it, or set the input \`binary\`"
-    # Away from the workspace, whose rust-toolchain.toml is not meant for this build.
-    cd "$GITHUB_ACTION_PATH"
-    cargo install --locked --force --path . --root "$RUNNER_TEMP/bugsig" \
-        --target-dir "$RUNNER_TEMP/bugsig/target"
-}
-
 # Takes the value of --comment, which is empty if the event has no pull request.
 add_comment() {
     if ! is_true comment "${INPUT_COMMENT:-}"; then
@@ -102,35 +69,6 @@ scan_paths() {
     "$INPUT_BINARY" scan "${arguments[@]}" || status=$?
 }
 
-# Brings the history up to date. It skips what it has, and so makes up for runs that started no triage,
-# and for those that two triages at once have lost.
-backfill() {
-    local workflow base link
-    [ "${INPUT_BACKFILL:-5}" != 0 ] || return 0
-    workflow=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/workflows/$(from_event .workflow_run.workflow_id)
-    base=$(from_event '.repository as $own | [.workflow_run.pull_requests[]?.base | select(.repo.id == $own.id)]
-        | .[0].ref // $own.default_branch | @uri')
-    for link in "$workflow?branch=$base" "$workflow"; do
-        "$INPUT_BINARY" scan "${shared_arguments[@]}" "--last=${INPUT_BACKFILL:-5}" --record -- "$link" >/dev/null ||
-            echo 'The history lacks some earlier runs.'
-    done
-}
-
-open_history() {
-    arguments+=(--record)
-    if [ -z "${INPUT_SERVER:-}" ] && [ -z "${BUGSIG_SERVER:-}${BUGSIG_DB:-}" ]; then
-        export BUGSIG_DB=$folder/history
-        # A history that could not be fetched must not be replaced by a new one.
-        if restore_artifact bugsig-history "$BUGSIG_DB"; then
-            output history "$BUGSIG_DB"
-            "$INPUT_BINARY" history prune --older-than 30d >/dev/null || true
-        else
-            echo 'The history could not be fetched, so this run does without and saves none.'
-        fi
-    fi
-    backfill
-}
-
 # Nothing of the run's own commit is checked out or run. Its logs and job names may come from a fork, so the
 # runner is told to take no commands from what is printed meanwhile.
 scan_workflow_run() {
@@ -143,24 +81,30 @@ scan_workflow_run() {
         arguments+=(--rerun "--max-attempts=${INPUT_MAX_ATTEMPTS:-2}")
         add_lines --rerun-wait= "${INPUT_RERUN_WAIT:-}"
     fi
-    local keeps_history=false
-    if is_true history "${INPUT_HISTORY:-true}"; then keeps_history=true; fi
+    saves_history=false
+    if is_true history "${INPUT_HISTORY:-true}"; then
+        arguments+=(--record "--backfill=${INPUT_BACKFILL:-5}")
+        if [ -z "${BUGSIG_SERVER:-}${BUGSIG_DB:-}" ]; then open_history "$folder/history"; fi
+    fi
+    if is_true all-jobs "${INPUT_ALL_JOBS:-}"; then arguments+=(--all-jobs); fi
 
     echo "::stop-commands::$pause"
-    if $keeps_history; then open_history 2>&1; fi
     "$INPUT_BINARY" scan "${arguments[@]}" -- "$link" 2>&1 | tee "$folder/scan.log" || status=$?
     echo "::$pause::"
+    if $saves_history; then save_history; fi
     if grep -q '^warning: ' "$folder/scan.log"; then
         echo "::warning title=bugsig::Something could not be read or written. This step's log says what."
     fi
 }
 
 write_outputs() {
-    local verdict
-    verdict='map(.verdict) as $all | first(("unknown", "partly-known", "known") | select(IN($all[]))) // "passed"'
-    output verdict "$(jq --slurp --raw-output "$verdict" "$folder/report.json")"
+    local verdict otherwise=passed
+    # A run can be cancelled, or fail to start, with no failed job.
+    if $is_linked && [ "$(from_event .workflow_run.conclusion)" != success ]; then otherwise=unknown; fi
+    verdict='map(.verdict) as $all | first(("unknown", "partly-known", "known") | select(IN($all[]))) // $otherwise'
+    output verdict "$(jq --slurp --raw-output --arg otherwise "$otherwise" "$verdict" "$folder/report.json")"
     output labels "$(jq --slurp --compact-output 'map(.labels[]) | unique' "$folder/report.json")"
-    output retry "$(jq --slurp 'length > 0 and all(.retry)' "$folder/report.json")"
+    output retry "$(jq --slurp 'map(select(.verdict != "passed")) | length > 0 and all(.retry)' "$folder/report.json")"
     output report "$folder/report.json"
     cat "$folder/report.md" >>"$GITHUB_STEP_SUMMARY"
 }
@@ -168,13 +112,13 @@ write_outputs() {
 scan() {
     command -v jq >/dev/null || fail 'this action needs jq'
     status=0
+    is_linked=false
     folder=$(mktemp -d "$RUNNER_TEMP/bugsig-report.XXXXXX")
     if [ -n "${INPUT_SERVER:-}" ]; then export BUGSIG_SERVER=$INPUT_SERVER; fi
     if [ -n "${INPUT_SERVER_TOKEN:-}" ]; then export BUGSIG_TOKEN=$INPUT_SERVER_TOKEN; fi
 
     arguments=(--keep-going)
     add_lines --signatures= "${INPUT_SIGNATURES:-}"
-    shared_arguments=("${arguments[@]}")
     arguments+=("--output=json=$folder/report.json" "--output=markdown=$folder/report.md")
     add_lines --fact= "${INPUT_FACTS:-}"
     add_lines --fail-on= "$(tr , '\n' <<<"${INPUT_FAIL_ON:-}")"
@@ -183,6 +127,7 @@ scan() {
     if [[ ${INPUT_PATH:-} = *[![:space:]]* ]]; then
         scan_paths
     elif is_workflow_run; then
+        is_linked=true
         scan_workflow_run
     else
         fail "the input \`path\` is empty; only a workflow_run event needs none"

@@ -35,7 +35,7 @@ jobs:
         id: triage
         uses: ./
         with:
-          binary: target/release/bugsig
+          binary: target/dist/bugsig
           path: examples/sample-run
           fail-on: problem
 

@@ -22,6 +22,8 @@ jobs:
           - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu}
           - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu}
           - {runner: macos-15, target: aarch64-apple-darwin}
+          - {runner: macos-15-intel, target: x86_64-apple-darwin}
+          - {runner: windows-2025, target: x86_64-pc-windows-msvc}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
@@ -29,27 +31,21 @@ jobs:
         with:
           persist-credentials: false
 
-      - name: Build
+      - uses: actions/setup-python@v6
+        with:
+          python-version: '3.12'
+
+      - name: Install the tools
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          cargo build --locked --release
+          pip install --requirement .ci/wheel-requirements.txt
 
-      - name: Check the binary and its version
-        run: |
-          test "$(target/release/bugsig --version)" = "bugsig ${GITHUB_REF_NAME#v}"
-          target/release/bugsig signature check --strict
+      - run: .ci/package dist
 
-      - name: Package
+      - name: Check the version
         env:
-          NAME: bugsig-${{ github.ref_name }}-${{ matrix.target }}
-        run: |
-          mkdir -p "$NAME/completions" dist
-          cp target/release/bugsig LICENSE README.md "$NAME/"
-          "$NAME/bugsig" man --out "$NAME/man"
-          "$NAME/bugsig" completions bash >"$NAME/completions/bugsig.bash"
-          "$NAME/bugsig" completions fish >"$NAME/completions/bugsig.fish"
-          "$NAME/bugsig" completions zsh >"$NAME/completions/_bugsig"
-          tar -czf "dist/$NAME.tar.gz" "$NAME"
+          TARGET: ${{ matrix.target }}
+        run: test -f "dist/bugsig-$GITHUB_REF_NAME-$TARGET.tar.gz"
 
       - uses: actions/upload-artifact@v6
         with:
@@ -57,8 +53,29 @@ jobs:
           path: dist/
           if-no-files-found: error
 
+  image:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - name: Build the image
+        run: |
+          docker build --file Containerfile --tag bugsig .
+          docker run --rm bugsig signature check --strict
+
+      - name: Save it for the release
+        run: docker save bugsig | gzip >"bugsig-$GITHUB_REF_NAME-image.tar.gz"
+
+      - uses: actions/upload-artifact@v6
+        with:
+          name: image
+          path: '*-image.tar.gz'
+          if-no-files-found: error
+
   publish:
-    needs: build
+    needs: [build, image]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -72,5 +89,5 @@ jobs:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum -- *.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.whl >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz ./*.whl SHA256SUMS

@@ -13,14 +13,17 @@ use bugsig_signature::yaml::{self, Content, Node};
 const REGEX_KEYS: [&str; 4] = ["regex", "message", "test", "explains"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=signatures");
+    // Where git cannot make the symbolic link, as on Windows, it leaves a file in its place.
+    let folder = if Path::new("signatures").is_dir() { "signatures" } else { "../../signatures" };
+    println!("cargo::rerun-if-changed={folder}");
+    println!("cargo::rustc-env=SIGNATURES={folder}");
 
     let mut prepared = Vec::new();
-    for entry in walkdir::WalkDir::new("signatures").sort_by_file_name() {
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "yaml") {
             let name = path.to_string_lossy().replace('\\', "/");
-            prepared.extend(prepare(&name, &fs::read_to_string(&path)?)?);
+            prepared.extend(prepare(name.trim_start_matches("../"), &fs::read_to_string(&path)?)?);
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("signatures.postcard"), prepared)?)

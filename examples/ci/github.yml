@@ -9,6 +9,7 @@ on:
 permissions:
   actions: write # to read logs and artifacts, and to rerun jobs
   checks: read # for why a job timed out or lost its runner
+  contents: read # to check out your own signatures
   pull-requests: write # for the comment
 
 jobs:

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use bugsig_app::publish::{self, Comment};
 use bugsig_app::rerun::{FailedJob, RerunPolicy, failed_jobs, rerun};
+use bugsig_core::model::RunResult;
 use bugsig_core::model::rerun::Rerun;
 use bugsig_core::{Error, Report};
 use bugsig_render as render;
@@ -86,6 +87,8 @@ impl Publishing {
     pub fn publish(&self, plan: &Plan, reports: &[Report], reading: &Reading) -> Vec<anyhow::Error> {
         let mut errors = Vec::new();
         let mut failed = Vec::new();
+        // A rerun makes the run look outdated.
+        let discussion = self.discussion(plan, reading);
         for run in &plan.ci_runs {
             let mut own = failed_jobs(run.as_ref(), reports);
             if self.rerun {
@@ -93,10 +96,11 @@ impl Publishing {
             }
             failed.extend(own);
         }
-        match self.discussion(plan, reading) {
+        match discussion {
             Ok(Some(discussion)) => {
-                let comment = self.comment_on(plan, &failed, reports);
-                errors.extend(publish::comment(discussion.as_ref(), &comment).err().map(Into::into));
+                if let Some(comment) = self.comment_on(plan, &failed, reports) {
+                    errors.extend(publish::comment(discussion.as_ref(), &comment).err().map(Into::into));
+                }
                 if self.label
                     && let Err(error) = publish::label(discussion.as_ref(), reports)
                 {
@@ -134,7 +138,8 @@ impl Publishing {
                 let discussion = run.discussion()?;
                 if discussion.is_none() {
                     output::note(
-                        "No comment is posted: no open pull or merge request is at this run's commit.".into(),
+                        "No comment is posted: this is not the latest run of an open pull or merge request."
+                            .into(),
                     );
                 }
                 Ok(discussion)
@@ -143,15 +148,23 @@ impl Publishing {
         }
     }
 
-    fn comment_on(&self, plan: &Plan, failed: &[FailedJob], reports: &[Report]) -> Comment<'_> {
+    /// `None` if no job failed and yet a run did not pass: it was cancelled, say, or could not start.
+    fn comment_on(&self, plan: &Plan, failed: &[FailedJob], reports: &[Report]) -> Option<Comment<'_>> {
         let name = &self.comment_name;
-        if plan.ci_runs.is_empty() {
-            return Comment { name, markdown: render::markdown::reports(reports), only_as_update: false };
+        let Some(first) = plan.ci_runs.first() else {
+            let markdown = render::jobs::comment_of_reports(reports);
+            return Some(Comment { name, origin: None, markdown, only_as_update: false });
+        };
+        if failed.is_empty() && plan.ci_runs.iter().any(|run| run.outcome() != Some(RunResult::Passed)) {
+            output::note("The comment stays as it is: no job failed, but the run did not pass.".into());
+            return None;
         }
         let mut entries = Vec::new();
         for FailedJob { job, report, rerun } in failed {
             entries.push(JobEntry { name: &job.name, url: &job.url, report: *report, rerun: rerun.as_ref() });
         }
-        Comment { name, markdown: render::jobs::comment(&entries), only_as_update: failed.is_empty() }
+        let gates: Vec<String> = plan.ci_runs.iter().flat_map(|run| run.gates()).collect();
+        let markdown = render::jobs::comment(&entries, &gates);
+        Some(Comment { name, origin: Some(first.origin()), markdown, only_as_update: failed.is_empty() })
     }
 }

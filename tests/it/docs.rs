@@ -41,8 +41,7 @@ fn every_example_runs_as_shown() {
             all("(?ms)^```console(\n.*?)^```", &text).iter().flat_map(|block| block.split("\n$ ").skip(1))
         {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let script =
-                format!("exec 2>&1; {}", command.replace("cargo run --release --quiet --", "bugsig"));
+            let script = format!("exec 2>&1; {command}");
             let output = sandbox.program("/bin/sh").args(["-c", &script]).output().unwrap();
             let printed = String::from_utf8_lossy(&output.stdout);
             let context = format!("{}: `{command}` printed:\n{printed}", page.display());

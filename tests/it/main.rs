@@ -16,6 +16,7 @@ mod inputs;
 mod language;
 mod library;
 mod pages;
+mod peers;
 mod postgres;
 mod proof;
 mod properties;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::postgres::{Cluster, PASSWORD, VARIABLE, connect, new_database};
+use crate::support::postgres::{Cluster, PASSWORD, connect, new_database, run_tests_on};
 use crate::support::served::{Answer, Served};
 use crate::support::{Sandbox, assert_has, eventually, project};
 
@@ -14,13 +14,9 @@ const BUG: &str = r#"{"id": "A-1", "title": "The frobnicator jams", "comments": 
 #[test]
 fn the_tests_of_the_database_pass_here_too() {
     let Some(cluster) = Cluster::start() else { return };
-    let mut tests = Command::new(std::env::current_exe().unwrap());
-    tests
-        .args(["history::", "bugs::", "sync::", "filing::", "server::", "pages::history", "ranking::tuning"])
-        .env(VARIABLE, cluster.address());
-    let output = tests.output().unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && printed.contains("test history::"), "{printed}");
+    let names =
+        ["history::", "bugs::", "sync::", "filing::", "server::", "pages::history", "ranking::tuning"];
+    run_tests_on(&cluster.address(), &names);
 }
 
 #[test]

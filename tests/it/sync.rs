@@ -187,7 +187,14 @@ fn jira(kind: Kind, request: &Request, issues: &[Issue]) -> Reply {
     }
     let basic = "Basic YUBleGFtcGxlLmNvbTptYWRlLXVwLXRva2VuLTE=";
     if !if is_cloud { request.header("authorization") == Some(basic) } else { has_bearer(request) } {
+        // Cloud takes a token that has expired for none, and shows that user no issues.
+        if is_cloud && request.path.ends_with("/jql") {
+            return Reply::json(200, json!({"issues": [], "isLast": true}));
+        }
         return Reply::json(401, json!({"errorMessages": ["Log in"]}));
+    }
+    if request.path.ends_with("/myself") {
+        return Reply::json(200, json!({"active": true}));
     }
     let comments = [
         json!({"body": "one"}),
@@ -475,4 +482,12 @@ fn a_github_mark_that_was_undone_is_no_duplicate() {
         column(&exported(&sandbox), "duplicate_of").as_array().unwrap()[2..4],
         [json!("tea/pot#1"), json!(null)]
     );
+}
+
+#[test]
+fn an_expired_token_on_jira_cloud_is_not_an_empty_tracker() {
+    let tracker = Tracker::start(Kind::Cloud);
+    let mut sandbox = tracker.sandbox();
+    sandbox.env.push(("JIRA_API_TOKEN", "an-expired-token".to_owned()));
+    assert_has(&sandbox.refused(&tracker.args()), "check the token in JIRA_API_TOKEN");
 }

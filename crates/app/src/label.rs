@@ -149,7 +149,9 @@ impl App {
             let replaced = take_from(store, labels_of(store, &named)?, &named)?;
             let (Some(fingerprint), Some(signature)) = (named.first().cloned(), replaced.first().cloned())
             else {
-                return Err(Error::Invalid(format!("{name} has no label; a signature can be disabled instead")));
+                return Err(Error::Invalid(format!(
+                    "{name} has no label; a signature can be disabled instead"
+                )));
             };
             let runs = runs_with(store, &named, &[])?.len();
             Ok((Unlabelled { schema: REPORT_SCHEMA, fingerprint, signature, runs }, named, replaced))

@@ -9,6 +9,8 @@ use bugsig_services::discussion::{Discussion, marker};
 pub struct Comment<'a> {
     /// Each name has a comment of its own.
     pub name: &'a str,
+    /// So has each workflow and event of a linked run.
+    pub origin: Option<String>,
     pub markdown: String,
     /// Good news only replaces an earlier comment. A change that never failed gets none.
     pub only_as_update: bool,
@@ -21,7 +23,7 @@ pub fn comment(discussion: &dyn Discussion, comment: &Comment) -> Result<(), Err
 }
 
 fn write(discussion: &dyn Discussion, comment: &Comment) -> Result<(), ApiError> {
-    let marker = marker(comment.name);
+    let marker = marker(comment.name, comment.origin.as_deref());
     let earlier = discussion.find_comment(&marker)?;
     if earlier.is_none() && comment.only_as_update {
         return Ok(());

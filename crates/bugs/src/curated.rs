@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::{Analyzer, Document, DocumentId, MemoryIndex};
 
-static RECORDS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/index");
+static RECORDS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/$INDEX");
 
 /// A signature in a list.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

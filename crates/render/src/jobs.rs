@@ -1,5 +1,6 @@
-//! The one comment on a run of several jobs.
+//! The comment on a pull or merge request.
 
+use bugsig_core::model::blame::{Answer, Blame};
 use bugsig_core::model::rerun::Rerun;
 use bugsig_core::model::{Kind, Report};
 use bugsig_core::text::words::counted;
@@ -10,6 +11,7 @@ use super::sections::{Item, sections};
 use super::wording::bug_state;
 
 const MOST_BUGS: usize = 5;
+const MOST_GATES: usize = 5;
 
 pub struct JobEntry<'a> {
     pub name: &'a str,
@@ -19,12 +21,45 @@ pub struct JobEntry<'a> {
     pub rerun: Option<&'a Rerun>,
 }
 
-/// Every job gets a summary first. Whole reports follow, as far as there is room.
-pub fn comment(failed: &[JobEntry]) -> String {
-    if failed.is_empty() {
-        return "### bugsig: no job failed in the latest run\n".to_owned();
+/// The comment on runs that were read from files.
+pub fn comment_of_reports(reports: &[Report]) -> String {
+    answer(&Blame::of(reports.iter().map(Some))) + &markdown::reports(reports)
+}
+
+/// The first line of a comment.
+fn answer(blame: &Blame) -> String {
+    let base = blame.base.as_deref().map_or("the base branch".to_owned(), code);
+    let mut reasons = Vec::new();
+    for (count, noun, rest) in [
+        (blame.new, "new failure", format!(" that {base} does not have")),
+        (blame.undecided, "failure", " with no evidence either way".to_owned()),
+        (blame.unread_jobs, "job", " that could not be read in full".to_owned()),
+        (blame.also_on_base, "failure", format!(" that {base} has too")),
+        (blame.flakes, "known flake", String::new()),
+    ] {
+        if count > 0 {
+            reasons.push(counted(count, noun) + &rest);
+        }
     }
-    let mut text = format!("### bugsig: {} failed\n\n", counted(failed.len(), "job"));
+    let answer = match blame.answer() {
+        _ if reasons.is_empty() => return "**Did I break this? No.** Nothing failed.\n\n".to_owned(),
+        Answer::Probably => "Probably",
+        Answer::ProbablyNot => "Probably not",
+        Answer::CannotTell => "Cannot tell",
+    };
+    defused(&format!("**Did I break this? {answer}:** {}.\n\n", reasons.join(", ")))
+}
+
+/// Every job gets a summary first. Whole reports follow, as far as there is room.
+pub fn comment(failed: &[JobEntry], gates: &[String]) -> String {
+    let mut text = answer(&Blame::of(failed.iter().map(|job| job.report)));
+    if failed.is_empty() {
+        return text + "### bugsig: no job failed in the latest run\n";
+    }
+    text += &format!("### bugsig: {} failed\n\n", counted(failed.len(), "job"));
+    for gate in gates.iter().take(MOST_GATES) {
+        text += &defused(&format!("The job {} failed too, but it only sums up the others.\n\n", code(gate)));
+    }
     for (index, job) in failed.iter().enumerate() {
         let summary = defused(&summary(job));
         if text.len() + summary.len() > LARGEST {

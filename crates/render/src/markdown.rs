@@ -10,8 +10,8 @@ use super::escaping::{defused, safe_url};
 use super::sections::{Item, Numbered, Section, Topic, one_match, sections};
 use super::wording::{around, bug_state, headline, last_parts, resemblance, summary};
 
-/// GitHub refuses a comment of over 65,536 characters. This leaves room for its marker.
-pub(super) const LARGEST: usize = 64_000;
+/// GitHub refuses a comment of over 65,536 characters. This leaves room for its marker and its first line.
+pub(super) const LARGEST: usize = 63_000;
 const MOST_ENTRIES: usize = 20;
 const QUOTE_CHARACTERS: usize = 300;
 const EXCERPT_LINE_CHARACTERS: usize = 200;

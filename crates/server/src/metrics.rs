@@ -5,13 +5,13 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use bugsig_core::Report;
 use prometheus_client::encoding::EncodeLabelSet;
+pub use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
-pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const BUCKET_SECONDS: [f64; 6] = [0.005, 0.025, 0.1, 0.5, 2.5, 15.0];
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
@@ -64,7 +64,7 @@ impl Metrics {
         registry.register("signature_errors", "Errors in the signature files as they are now", errors);
         let mut text = String::new();
         // Writing to a string cannot fail.
-        let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
+        let _ = prometheus_client::encoding::prometheus_text::encode(&mut text, &registry);
         text
     }
 }

@@ -21,9 +21,12 @@ pub trait Discussion {
     fn add_labels(&self, labels: &BTreeSet<&str>) -> Result<(), ApiError>;
 }
 
-/// The hidden first line of the comment that goes by this name.
-pub fn marker(name: &str) -> String {
-    let name: String =
-        name.chars().take(100).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    format!("<!-- bugsig:{name} -->")
+/// The hidden first line of the comment that goes by this name, and is about runs of this origin.
+pub fn marker(name: &str, origin: Option<&str>) -> String {
+    let words: Vec<String> = [name].into_iter().chain(origin).map(plain).collect();
+    format!("<!-- bugsig:{} -->", words.join(" "))
+}
+
+fn plain(text: &str) -> String {
+    text.chars().take(100).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
 }

@@ -56,6 +56,10 @@ impl Login {
         Self { token: None, user: None, advice, ..self }
     }
 
+    pub fn token_starts_with(&self, prefix: &str) -> bool {
+        self.token.as_ref().is_some_and(|token| token.starts_with(prefix))
+    }
+
     pub fn has_token(&self) -> bool {
         self.token.is_some()
     }

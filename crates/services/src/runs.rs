@@ -26,11 +26,17 @@ pub struct LinkedJob {
 }
 
 impl LinkedJob {
+    /// The job's facts, with no files.
+    pub fn without_files(&self) -> JobFiles {
+        let mut run = Run::new(&self.job.url);
+        run.facts = self.job.all_facts();
+        run.is_linked = true;
+        JobFiles { run, warnings: Vec::new() }
+    }
+
     pub fn download(&self) -> Result<JobFiles, Error> {
         let Job { name, url, .. } = &self.job;
-        let mut files = JobFiles { run: Run::new(url), warnings: Vec::new() };
-        files.run.facts = self.job.all_facts();
-        files.run.is_linked = true;
+        let mut files = self.without_files();
         let downloaded = self.run.download(&self.job, &mut files);
         downloaded.map_err(|error| Error::Remote(format!("cannot read the job {name} ({url}): {error}")))?;
         if files.run.entries.is_empty() {

@@ -10,21 +10,25 @@ use bugsig_services::ci::JobFiles;
 use bugsig_services::runs::{DOWNLOADS, at_once};
 
 use super::reading::Reading;
-use super::selection::Target;
+use super::selection::{Plan, Target};
 use crate::cli::{output, progress};
 
 impl Reading {
     /// One run that cannot be scanned does not stop the others, and is an error at the end.
     pub fn scan_each<T>(
         &self,
-        targets: &[Target],
+        plan: &Plan,
         options: &Options,
         mut scan: impl FnMut(Run, &Options) -> Result<T, Error>,
         mut take: impl FnMut(T) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        let targets = &plan.targets;
         let mut done = 0;
         let mut unscanned = 0;
         for batch in targets.chunks(DOWNLOADS) {
+            if plan.is_backfill && self.must_spare_requests() {
+                break;
+            }
             for (target, download) in batch.iter().zip(download_jobs(batch, done, targets.len())) {
                 done += 1;
                 let lead = match targets.len() {
@@ -53,8 +57,9 @@ impl Reading {
         match target {
             Target::Arguments(arguments) => self.run(arguments),
             Target::Unlisted(reason) => Err(Error::Remote(reason.clone())),
-            Target::Job(linked) => {
-                let JobFiles { mut run, warnings } = download.unwrap_or_else(|| linked.download())?;
+            Target::Job(linked) | Target::Passed(linked) => {
+                let JobFiles { mut run, warnings } =
+                    download.unwrap_or_else(|| Ok(linked.without_files()))?;
                 for warning in warnings {
                     output::warning(format!("job {}: {warning}", linked.job.name));
                 }

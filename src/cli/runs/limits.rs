@@ -4,7 +4,7 @@ use bugsig_core::Options;
 
 use crate::cli::args::{Common, size};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
     /// How deeply archives and compression may nest [default: 16]

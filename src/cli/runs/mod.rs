@@ -8,4 +8,4 @@ mod selection;
 #[cfg(feature = "server")]
 pub use limits::Limits;
 pub use reading::Reading;
-pub use selection::{Plan, Selection};
+pub use selection::{Plan, Selection, Target};

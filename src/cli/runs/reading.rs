@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bugsig_core::input::{Body, Entry, Source};
@@ -17,8 +17,11 @@ use super::limits::Limits;
 use crate::cli::args::{Common, duration, pair};
 use crate::cli::output;
 
+/// GitHub gives a repository 1,000 requests an hour.
+const RESERVED_REQUESTS: u64 = 200;
+
 /// How runs are read.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading runs")]
 pub struct Reading {
     /// Set or override a fact, such as version=4.6.1
@@ -32,6 +35,9 @@ pub struct Reading {
     pub keep_going: bool,
     #[command(flatten)]
     limits: Limits,
+    /// Made once, so that all requests share their connections and what is known of a quota.
+    #[arg(skip)]
+    client: OnceLock<Client>,
 }
 
 impl Reading {
@@ -40,7 +46,21 @@ impl Reading {
     }
 
     pub fn client(&self) -> Client {
-        Client::new(self.timeout)
+        self.client.get_or_init(|| Client::new(self.timeout)).clone()
+    }
+
+    /// Whether so little is left of the service's quota that past runs must wait. If so, it warns of that.
+    pub fn must_spare_requests(&self) -> bool {
+        let is_low = self.client().requests_left() < RESERVED_REQUESTS;
+        if is_low {
+            output::warning("earlier runs were left out, since the service's quota of requests is low");
+        }
+        is_low
+    }
+
+    /// For runs other than the one that the facts were given for.
+    pub fn without_facts(&self) -> Self {
+        Self { facts: Vec::new(), ..self.clone() }
     }
 
     /// One run from paths, links, and `-` for standard input.

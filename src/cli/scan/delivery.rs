@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bugsig_app::Scanned;
-use bugsig_core::Report;
 use bugsig_core::triage::Profile;
+use bugsig_core::{Error, Report};
 use bugsig_render::{self as render, Page};
 
 use super::Args;
@@ -44,14 +44,18 @@ impl<'a> Delivery<'a> {
         if self.args.stats {
             output::to_stderr(&render::profile::page(&report, profile, self.loading_time));
         }
-        if let Some(error) = unrecorded {
-            self.errors.push(anyhow::Error::new(error).context("the run was not recorded, nor any after it"));
-        }
+        self.note_unrecorded(unrecorded);
         self.has_check_failed |= self.args.fail_on.iter().any(|condition| condition.holds(&report));
         if self.args.needs_all_reports() {
             self.reports.push(report);
         }
         Ok(())
+    }
+
+    pub fn note_unrecorded(&mut self, reason: Option<Error>) {
+        if let Some(error) = reason {
+            self.errors.push(anyhow::Error::new(error).context("the run was not recorded, nor any after it"));
+        }
     }
 
     fn print(&mut self, report: &Report) -> anyhow::Result<()> {

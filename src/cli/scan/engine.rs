@@ -1,11 +1,12 @@
 //! Scans runs with the database here, or with a server's.
 
-use bugsig_app::operations::{GetCatalog, ShowRun, Submit};
+use bugsig_app::operations::{GetCatalog, ListRuns, Operation, RunSelection, ShowRun, Submit};
 use bugsig_app::{App, Completed, Matched, ScanRequest, Scanned, Submission, TeamSignatures};
 use bugsig_core::model::{Problem, ProblemCode};
 use bugsig_core::signature::Builtin;
 use bugsig_core::triage::Profile;
 use bugsig_core::{Error, Options, Run, Triage};
+use bugsig_services::ci::ListedRun;
 
 use crate::cli::args::Common;
 use crate::cli::output;
@@ -62,6 +63,19 @@ impl Engine {
             Some(server) => Ok(server.ask(&ShowRun { id: url.to_owned() }).is_ok()),
             None => self.app.is_recorded(url),
         }
+    }
+
+    /// Whether the history has a job of the run's latest attempt, as far as the list of runs lets it tell.
+    pub fn has_latest_attempt(&self, run: &ListedRun) -> Result<bool, Error> {
+        let Some((branch, started)) = run.latest_attempt.clone() else { return Ok(false) };
+        let runs = RunSelection { branch: Some(branch), since: Some(started), ..RunSelection::default() };
+        let question = ListRuns { runs, limit: Some(1000), ..ListRuns::default() };
+        let listing = match &self.server {
+            Some(server) => server.ask(&question)?,
+            None => question.run(&self.app, &self.app.triage().options)?,
+        };
+        let start = format!("{}/", run.link);
+        Ok(listing.runs.iter().flat_map(|stored| &stored.url).any(|url| url.starts_with(&start)))
     }
 
     pub fn scan(&mut self, run: Run, options: &Options) -> Result<(Scanned, Profile), Error> {

@@ -1,3 +1,4 @@
+mod context;
 mod delivery;
 mod engine;
 mod format;
@@ -8,9 +9,11 @@ use std::time::Instant;
 use anyhow::ensure;
 use bugsig_app::{SIMILAR_BUGS, ScanRequest};
 use bugsig_core::model::Facts;
+use bugsig_core::text::words::counted;
 use bugsig_core::{Options, Report, Run};
 use bugsig_services::systems;
 use clap::ValueEnum;
+use context::Context;
 use delivery::Delivery;
 use engine::Engine;
 use format::{OutputFile, ReportFormat};
@@ -75,6 +78,9 @@ struct HistoryOptions {
     /// Store the report in the history, with the masked text of the job's logs and failed tests
     #[arg(long)]
     record: bool,
+    /// If a job of the linked run failed, first record the latest N runs, and the base branch's latest N
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "record", conflicts_with = "last")]
+    backfill: usize,
     /// With --record, keep no text
     #[arg(long)]
     no_text: bool,
@@ -179,11 +185,18 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     };
     args.publishing.check_plan(&plan)?;
     if request.record && args.selection.last.is_some() {
-        plan.skip_recorded(|url| engine.is_recorded(url))?;
+        match plan.skip_recorded(|url| engine.is_recorded(url))? {
+            0 => {}
+            count => output::note(format!("Skipped {} that the history has.", counted(count, "run"))),
+        }
+    } else if request.record {
+        let mut context = Context { args: &args, engine: &mut engine, options: &options, unrecorded: None };
+        context.record(&plan);
+        delivery.note_unrecorded(context.unrecorded);
     }
     let ci_facts = args.history.facts();
     let scanned = args.reading.scan_each(
-        &plan.targets,
+        &plan,
         &options,
         |run, options| engine.scan(with_facts(run, &ci_facts), options),
         |(scanned, profile)| delivery.take(scanned, &profile),

@@ -37,7 +37,9 @@ pub struct Args {
     reading: Reading,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
+    // A match in a job that passed is what a backtest looks for.
+    args.selection.all_jobs |= args.selection.last.is_some();
     let (name, catalog, runs) = match &args.regex {
         Some(regex) => (regex.clone(), catalog_of(regex)?, &args.arguments[..]),
         None => {
@@ -50,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let triage = Triage::with_options(catalog, args.reading.options(&args.common));
     let mut backtest = Backtest::new(&name);
     let scanned = args.reading.scan_each(
-        &args.selection.plan_each(runs, &args.reading)?.targets,
+        &args.selection.plan_each(runs, &args.reading)?,
         &triage.options,
         |run, options| triage.scan_with(run, options),
         |(report, _)| {

@@ -64,12 +64,15 @@ fn steps_have_the_workflow_s_names_and_one_that_may_fail_is_no_failure() {
 #[test]
 fn test_results_go_to_the_job_that_made_them() {
     let uploader = format!("{BROKEN}Artifact reports has been successfully uploaded! Artifact ID is 0\n");
-    let github =
-        GitHub::start(&[("web", "failure", FLAKE), ("build", "failure", &uploader), ("e2e", "failure", "")]);
+    let github = GitHub::start(&[
+        ("web", "failure", FLAKE),
+        ("build", "failure", &uploader),
+        ("e2e", "failure", "Artifact e2e-results has been successfully uploaded!\n"),
+    ]);
     let content = zip(&[("a/results.xml", RESULTS.as_bytes()), ("pom.xml", b"<project>fatal: no</project>")]);
     github.state().artifacts = vec![
-        Artifact { name: "reports", run: 42, content: Some(content) },
-        Artifact { name: "e2e-results", run: 42, content: None },
+        Artifact::new("reports", 42, content),
+        Artifact { name: "e2e-results", run: 42, content: None, size: 300 },
     ];
     let found = reports(&github.sandbox(), &[&github.link("runs/42")]);
     assert_eq!(column(&column(&json!(found), "tests"), "total"), json!([0, 2, 0]));
@@ -249,11 +252,15 @@ fn last_records_every_attempt_once_and_skips_what_it_has() {
     }
     let workflow = github.link("workflows/ci.yml");
     let found = reports(&sandbox, &[&workflow, "--last", "3", "--record"]);
-    assert_eq!(facts(&found, "job"), ["web", "lint", "web", "build", "build", "build"]);
-    assert_eq!(facts(&found, "attempt"), ["2", "1", "1", "1", "1", "1"]);
+    assert_eq!(facts(&found, "job"), ["lint", "web", "build", "web", "build", "build"]);
+    assert_eq!(facts(&found, "attempt"), ["1", "1", "1", "2", "1", "1"]);
     let downloads = github.files.requests().len();
     assert_eq!(reports(&sandbox, &[&workflow, "--last", "4", "--record"]).len(), 1);
-    assert_eq!(github.files.requests().len(), downloads + 1);
+    assert_eq!(
+        (downloads, github.files.requests().len()),
+        (2 + 3, downloads),
+        "only failed jobs have their logs read"
+    );
     let of_main = reports(&sandbox, &[&format!("{workflow}?query=branch%3Amain"), "--last", "1"]);
     assert_has(&facts(&of_main, "url")[0], "/runs/41/");
 }

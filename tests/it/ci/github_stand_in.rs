@@ -1,10 +1,11 @@
 //! GitHub Actions as it is documented and reported to behave, for the repository example/shop.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
 
-use super::{TOKEN, body, file_host, paged, redirect_to_file};
+use super::{TOKEN, body, file_host, page_of, redirect_to_file};
 use crate::support::Sandbox;
 use crate::support::stand_in::{Reply, Request, Server};
 
@@ -21,6 +22,8 @@ pub struct Job {
     pub name: String,
     pub conclusion: Option<&'static str>,
     pub log: String,
+    /// When it started, from the start of its attempt, and how long it took.
+    pub minutes: (u64, u64),
     pub annotation: Option<&'static str>,
     /// In place of the one usual step.
     pub steps: Option<Value>,
@@ -31,14 +34,26 @@ pub struct Artifact {
     pub run: u64,
     /// `None` once it has expired.
     pub content: Option<Vec<u8>>,
+    pub size: usize,
+}
+
+impl Artifact {
+    pub fn new(name: &'static str, run: u64, content: Vec<u8>) -> Self {
+        Self { name, run, size: content.len(), content: Some(content) }
+    }
 }
 
 pub type Hook = Box<dyn FnMut(&Request) -> Option<Reply> + Send>;
 
 pub struct State {
     pub jobs: Vec<Job>,
+    /// Fields that replace those of a run.
+    pub runs: HashMap<u64, Value>,
+    pub page_size: usize,
+    pub requests_left: u64,
     /// Their ids count from 0.
     pub artifacts: Vec<Artifact>,
+    deleted_artifacts: Vec<usize>,
     pub comments: Vec<Value>,
     pub head_commit: &'static str,
     /// Whether a rerun has passed by the next request.
@@ -58,7 +73,11 @@ impl GitHub {
     pub fn start(jobs: &[(&str, &'static str, &str)]) -> Self {
         let state = Arc::new(Mutex::new(State {
             jobs: Vec::new(),
+            runs: HashMap::new(),
+            page_size: 2,
+            requests_left: 1000,
             artifacts: Vec::new(),
+            deleted_artifacts: Vec::new(),
             comments: Vec::new(),
             head_commit: COMMIT,
             reruns_pass_at_once: false,
@@ -90,6 +109,7 @@ impl GitHub {
                 name,
                 conclusion,
                 log,
+                minutes: (0, 9),
                 annotation: None,
                 steps: None,
             });
@@ -128,6 +148,11 @@ impl GitHub {
         again.map(|job| job.name.clone()).collect()
     }
 
+    /// Those since it was last asked, which count against the quota.
+    pub fn take_request_count(&self) -> u64 {
+        1000 - std::mem::replace(&mut self.state().requests_left, 1000)
+    }
+
     pub fn only_comment(&self) -> String {
         let state = self.state();
         assert_eq!(state.comments.len(), 1);
@@ -150,6 +175,17 @@ impl State {
         if let Some(reply) = (self.hook)(request) {
             return reply;
         }
+        if let Some(id) = request.path.strip_prefix("/blobs/") {
+            return Reply::new(200, self.artifacts[id.parse::<usize>().unwrap()].content.clone().unwrap());
+        }
+        if self.requests_left == 0 {
+            return error(403, "API rate limit exceeded").header("x-ratelimit-remaining", 0);
+        }
+        self.requests_left -= 1;
+        self.route(request, file_host).header("x-ratelimit-remaining", self.requests_left)
+    }
+
+    fn route(&mut self, request: &Request, file_host: &str) -> Reply {
         if self.reruns_pass_at_once {
             self.finish_reruns("success");
         }
@@ -165,11 +201,13 @@ impl State {
             ("GET", ["runs", _]) if id >= 900 || self.attempt(id) > 0 => {
                 Reply::json(200, self.run(id, &host))
             }
+            ("GET", ["workflows", "5"]) => Reply::json(200, json!({"id": 5, "name": "CI"})),
+            ("GET", ["workflows", "bugsig.yml", "runs"]) => Reply::json(
+                200,
+                json!({"workflow_runs": Vec::from_iter((900..1000).map(|id| json!({"id": id})))}),
+            ),
             ("GET", ["workflows", "5" | "ci.yml", "runs"]) => self.list_runs(request, &host),
             ("GET", ["runs", _, "jobs"]) => self.list_jobs(request, id, self.attempt(id), &host),
-            ("GET", ["runs", _, "attempts", number, "jobs"]) => {
-                self.list_jobs(request, id, number.parse().unwrap(), &host)
-            }
             ("GET", ["jobs", _, "logs"]) => redirect_to_file(file_host, self.job(id).log.as_bytes()),
             ("GET", ["check-runs", _, "annotations"]) => {
                 let messages = self.job(id).annotation.into_iter();
@@ -178,24 +216,34 @@ impl State {
                     messages.map(|text| json!({"annotation_level": "failure", "message": text})).collect(),
                 )
             }
-            ("GET", ["runs", _, "artifacts"]) => {
-                paged(request, self.artifacts(|own| own.run == id), |page| json!({"artifacts": page}))
-            }
+            ("GET", ["runs", _, "artifacts"]) => page_of(
+                self.page_size,
+                request,
+                self.artifacts(|own| own.run == id),
+                |page| json!({"artifacts": page}),
+            ),
             ("GET", ["artifacts"]) => {
                 let named = self.artifacts(|own| Some(own.name) == request.parameter("name"));
                 Reply::json(200, json!({"artifacts": named}))
             }
             ("GET", ["artifacts", _, "zip"]) => match &self.artifacts[id as usize].content {
-                Some(content) => Reply::new(200, content.clone()),
+                Some(content) if content.starts_with(b"<html") => Reply::new(302, "")
+                    .header("location", format!("{file_host}/page.html?content=3c68746d6c3e")),
+                Some(_) => Reply::new(302, "").header("location", format!("{host}/blobs/{id}")),
                 None => error(410, "Artifact has expired"),
             },
-            ("DELETE", ["artifacts", _]) => Reply::new(204, ""),
+            ("DELETE", ["artifacts", _]) => {
+                self.deleted_artifacts.push(id as usize);
+                Reply::new(204, "")
+            }
             ("POST", ["runs", _, "rerun-failed-jobs"]) => {
                 self.rerun(id, |job| job.conclusion != Some("success"))
             }
             ("POST", ["jobs", _, "rerun"]) => self.rerun(self.job(id).run, |job| job.id == id),
             ("GET", ["pulls"]) => Reply::json(200, self.pulls(request.parameter("head"))),
-            ("GET", ["issues", "7", "comments"]) => paged(request, self.comments.clone(), |page| page),
+            ("GET", ["issues", "7", "comments"]) => {
+                page_of(self.page_size, request, self.comments.clone(), |page| page)
+            }
             ("POST", ["issues", "7", "comments"]) => {
                 let id = self.comments.len();
                 self.comments.push(json!({"id": id, "body": body(request)["body"], "user": {"type": "Bot"}}));
@@ -225,7 +273,12 @@ impl State {
     /// Runs from 900 up are the triage workflow's.
     fn run(&self, id: u64, host: &str) -> Value {
         let own = json!({"id": 1, "full_name": "example/shop", "owner": {"login": "example"}});
+        let latest = || self.jobs.iter().filter(|job| (job.run, job.attempt) == (id, self.attempt(id)));
+        let has = |conclusion: &&str| latest().any(|job| job.conclusion == Some(conclusion));
+        let conclusion =
+            ["failure", "cancelled", "success"].into_iter().find(has).filter(|_| !self.is_running(id));
         let mut run = json!({
+            "conclusion": conclusion, "display_title": "Fix the cart", "run_started_at": time(id, self.attempt(id), 0),
             "id": id, "name": "CI", "workflow_id": 5, "event": "push", "head_branch": "main", "head_sha": format!("{id:040}"),
             "status": if self.is_running(id) { "in_progress" } else { "completed" }, "run_attempt": self.attempt(id),
             "html_url": format!("{host}/example/shop/actions/runs/{id}"), "created_at": time(id, 1, 0),
@@ -240,16 +293,19 @@ impl State {
         } else if id >= 900 {
             (run["event"], run["workflow_id"]) = (json!("workflow_run"), json!(6));
         }
+        for (name, value) in self.runs.get(&id).and_then(Value::as_object).into_iter().flatten() {
+            run[name] = value.clone();
+        }
         run
     }
 
     fn list_runs(&self, request: &Request, host: &str) -> Reply {
         let ids: std::collections::BTreeSet<u64> = self.jobs.iter().map(|job| job.run).collect();
         let mut runs: Vec<Value> = ids.iter().rev().map(|id| self.run(*id, host)).collect();
-        for (parameter, field) in [("status", "status"), ("branch", "head_branch")] {
+        for (parameter, field) in [("status", "status"), ("branch", "head_branch"), ("event", "event")] {
             runs.retain(|run| request.parameter(parameter).is_none_or(|wanted| run[field] == wanted));
         }
-        paged(request, runs, |page| json!({"workflow_runs": page}))
+        page_of(self.page_size, request, runs, |page| json!({"workflow_runs": page}))
     }
 
     fn list_jobs(&self, request: &Request, run: u64, attempt: u64, host: &str) -> Reply {
@@ -260,19 +316,22 @@ impl State {
                 listed.push(json!({
                     "id": job.id, "name": job.name, "conclusion": job.conclusion, "run_attempt": job.attempt,
                     "html_url": format!("{host}/example/shop/actions/runs/{run}/job/{}", job.id),
-                    "started_at": time(run, job.ran_in, 0), "completed_at": time(run, job.ran_in, 9),
+                    "started_at": time(run, job.ran_in, job.minutes.0),
+                    "completed_at": time(run, job.ran_in, job.minutes.0 + job.minutes.1),
                     "steps": job.steps.clone().unwrap_or(json!([{"name": "Build and test", "conclusion": step}])),
                 }));
             }
         }
-        paged(request, listed, |page| json!({"jobs": page}))
+        page_of(self.page_size, request, listed, |page| json!({"jobs": page}))
     }
 
     fn artifacts(&self, is_listed: impl Fn(&Artifact) -> bool) -> Vec<Value> {
-        let listed = self.artifacts.iter().enumerate().filter(|(_, artifact)| is_listed(artifact));
+        let listed = self.artifacts.iter().enumerate();
+        let listed =
+            listed.filter(|(id, artifact)| is_listed(artifact) && !self.deleted_artifacts.contains(id));
         let described = listed.map(|(id, own)| {
             json!({
-                "id": id, "name": own.name, "expired": own.content.is_none(), "size_in_bytes": 300,
+                "id": id, "name": own.name, "expired": own.content.is_none(), "size_in_bytes": own.size,
                 "created_at": time(own.run, 1, 5), "workflow_run": {"id": own.run, "repository_id": 1, "head_repository_id": 1},
             })
         });

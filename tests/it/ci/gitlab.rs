@@ -47,7 +47,10 @@ fn each_flake_is_retried_once_unless_it_may_fail() {
     gitlab.state().jobs[2]["allow_failure"] = json!(true);
     let (sandbox, link) = (gitlab.sandbox(), gitlab.link("pipelines/42"));
     gitlab.state().is_read_only = true;
-    assert_has(&sandbox.refused(&["scan", &link, "--rerun"]), "the scope `api`");
+    assert_has(
+        &sandbox.refused(&["scan", &link, "--rerun"]),
+        "the scope `api`, and on a protected branch a role that may push",
+    );
     gitlab.state().is_read_only = false;
     sandbox.ok(&["scan", &link, "--rerun"]);
     sandbox.ok(&["scan", &gitlab.link("jobs/100"), "--rerun"]);
@@ -91,7 +94,7 @@ fn the_template_notes_and_retries_and_runs_no_quick_action() {
     let variables =
         [("CI_PROJECT_URL", &*project), ("CI_PIPELINE_URL", &pipeline), ("CI_DEFAULT_BRANCH", "main")];
     for wanted in ["It was rerun.", "1 job failed"] {
-        let output = super::run_recipe(&sandbox, "gitlab.yml", "script: |\n", "\n\n", &variables);
+        let output = super::run_recipe(&sandbox, "gitlab.yml", &variables);
         assert_eq!(output.status, 0, "{}", output.stderr);
         let notes = gitlab.state().notes.clone();
         let note = notes[3]["body"].as_str().unwrap();
@@ -112,7 +115,7 @@ fn the_template_passes_in_a_pipeline_where_nothing_failed() {
     let (project, pipeline) = (format!("{}/group/shop", gitlab.server.url), gitlab.link("pipelines/42"));
     let variables =
         [("CI_PROJECT_URL", &*project), ("CI_PIPELINE_URL", &pipeline), ("CI_DEFAULT_BRANCH", "main")];
-    let output = super::run_recipe(&gitlab.sandbox(), "gitlab.yml", "script: |\n", "\n\n", &variables);
+    let output = super::run_recipe(&gitlab.sandbox(), "gitlab.yml", &variables);
     assert_eq!((output.status, writes(&gitlab.server).len()), (0, 0), "{}", output.stderr);
 }
 
@@ -130,7 +133,34 @@ fn the_template_records_on_a_server_and_prunes_nothing_there() {
         ("CI_DEFAULT_BRANCH", "main"),
         ("BUGSIG_SERVER", &server),
     ];
-    let output = super::run_recipe(&gitlab.sandbox(), "gitlab.yml", "script: |\n", "\n\n", &variables);
+    let output = super::run_recipe(&gitlab.sandbox(), "gitlab.yml", &variables);
     assert_eq!(output.status, 0, "{}", output.stderr);
     assert_eq!(team.json(&["history", "list"])["total"], 2);
+}
+
+#[test]
+fn an_outdated_or_cancelled_pipeline_is_not_retried() {
+    let gitlab = GitLab::start(&[("web", "failed", FLAKE), ("slow", "canceled", "")]);
+    gitlab.add_pipeline(40, &[("web", "failed", FLAKE)]);
+    gitlab.add_pipeline(41, &[("web", "running", "")]);
+    for (id, reason) in [(40, "a newer run of its branch"), (42, "its run was cancelled")] {
+        let link = gitlab.link(&format!("pipelines/{id}"));
+        assert_has(&gitlab.sandbox().run(&["scan", &link, "--rerun"]).stderr, reason);
+    }
+    assert_eq!(writes(&gitlab.server), [""; 0]);
+}
+
+#[test]
+fn a_failed_trigger_job_is_no_good_news() {
+    let gitlab = GitLab::start(&[("build", "failed", BROKEN), ("bugsig", "running", "")]);
+    let note = || {
+        gitlab.sandbox().ok(&["scan", &gitlab.link("pipelines/42"), "--comment", "auto"]);
+        gitlab.state().notes[0]["body"].as_str().unwrap().to_owned()
+    };
+    assert_has(&note(), "1 job failed");
+    gitlab.state().jobs[0]["status"] = json!("success");
+    gitlab.state().trigger = Some("failed");
+    assert_has(&note(), "1 job failed");
+    gitlab.state().trigger = None;
+    assert_has(&note(), "no job failed");
 }

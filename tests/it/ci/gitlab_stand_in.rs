@@ -17,6 +17,8 @@ pub struct State {
     pub test_report: Value,
     pub notes: Vec<Value>,
     pub is_read_only: bool,
+    /// The status of the job in pipeline 42 that starts its child, if that is not `success`.
+    pub trigger: Option<&'static str>,
 }
 
 pub struct GitLab {
@@ -95,11 +97,14 @@ impl State {
             }
             ("GET", ["pipelines", _, "bridges"]) => {
                 let child = json!({"id": 50, "project_id": 1});
-                let bridge =
-                    json!({"status": "failed", "pipeline": {"project_id": 1}, "downstream_pipeline": child});
+                let bridge = json!({"status": self.trigger.unwrap_or("success"), "pipeline": {"project_id": 1}, "downstream_pipeline": child});
                 Reply::json(
                     200,
-                    if id == 42 { json!([bridge, {"downstream_pipeline": null}]) } else { json!([]) },
+                    if id == 42 {
+                        json!([bridge, {"status": "skipped", "downstream_pipeline": null}])
+                    } else {
+                        json!([])
+                    },
                 )
             }
             ("GET", ["pipelines", _, "test_report"]) => Reply::json(200, self.test_report.clone()),
@@ -143,7 +148,7 @@ impl State {
 
     fn pipeline(&self, id: u64) -> Value {
         let jobs = self.jobs_of(id);
-        let status = ["running", "pending", "failed"]
+        let status = ["running", "pending", "canceled", "failed"]
             .into_iter()
             .find(|own| jobs.iter().any(|job| job["status"] == *own));
         let reference = if id == 42 { "refs/merge-requests/7/head" } else { "main" };

@@ -7,8 +7,8 @@ use super::{BROKEN, FLAKE, RESULTS, TOKEN, assert_no_token_reached, facts, repor
 use crate::support::stand_in::{Reply, Request, Server};
 use crate::support::{Sandbox, assert_has, column};
 
-/// `ci:made-up-token-1`.
-const BASIC: &str = "Basic Y2k6bWFkZS11cC10b2tlbi0x";
+/// `ci:ghs_made-up-token-1`.
+const BASIC: &str = "Basic Y2k6Z2hzX21hZGUtdXAtdG9rZW4tMQ==";
 
 /// A Jenkins in the folder `/ci`, with one job. Each build also holds its `console`, and any `tests`.
 struct Jenkins {
@@ -172,7 +172,7 @@ fn the_recipe_comments_reruns_and_writes_a_page_that_needs_no_inline_style() {
         ("LOGIN_USR", "ci"),
         ("LOGIN_PSW", TOKEN),
     ];
-    let output = super::run_recipe(&sandbox, "Jenkinsfile", "sh '''", "'''", &variables);
+    let output = super::run_recipe(&sandbox, "Jenkinsfile", &variables);
     assert_eq!(output.status, 0, "{}", output.stderr);
     assert_eq!(writes(&jenkins.server), ["POST /ci/job/shop/job/PR-7/build"]);
     assert_has(&github.only_comment(), "It was rerun.");
@@ -181,4 +181,45 @@ fn the_recipe_comments_reruns_and_writes_a_page_that_needs_no_inline_style() {
     assert_has(&page, r#"<link rel="stylesheet" href="bugsig.css">"#);
     assert!(!["<style", " style=", "<script"].iter().any(|blocked| page.contains(blocked)), "{page}");
     assert_has(&sandbox.read("report/bugsig.css"), ".verdict");
+}
+
+/// Each build of a pull request tests a merge of its own.
+fn merge(build: &mut Value, commit: &str) {
+    let number = build["number"].clone();
+    build["actions"][2]["lastBuiltRevision"]["SHA1"] = json!(format!("merge-{number}"));
+    build["actions"][2]["buildsByBranchName"] =
+        json!({"PR-7": {"buildNumber": number, "marked": {"SHA1": commit}}});
+}
+
+#[test]
+fn attempts_are_counted_by_the_real_commit_past_other_builds() {
+    let jenkins = Jenkins::start();
+    let first = jenkins.add("FAILURE", FLAKE, |build| merge(build, "c1"));
+    jenkins.add("SUCCESS", "", |build| {
+        merge(build, "c1");
+        build["actions"][1] = json!({"parameters": [{"name": "SUITE", "value": "other"}]});
+    });
+    let again = jenkins.add("FAILURE", FLAKE, |build| {
+        merge(build, "c1");
+        build["actions"][0] = json!({"causes": [{"_class": "hudson.model.Cause$UserIdCause"}]});
+    });
+    let found = reports(&jenkins.sandbox(), &["--each", &first, &again, "--rerun"]);
+    assert_eq!([facts(&found, "attempt"), facts(&found, "commit")], [["1", "2"], ["c1", "c1"]]);
+    assert_eq!(writes(&jenkins.server), [""; 0]);
+}
+
+#[test]
+fn an_older_or_aborted_build_leaves_the_comment_alone() {
+    let (jenkins, github) = (Jenkins::start(), GitHub::start(&[]));
+    let mut sandbox = jenkins.sandbox();
+    sandbox.env.extend(github.sandbox().env);
+    let flake = jenkins.add("FAILURE", FLAKE, |build| merge(build, "c1"));
+    let passed = jenkins.add("SUCCESS", "", |build| merge(build, "c2"));
+    let broken = jenkins.add("FAILURE", BROKEN, |build| merge(build, "c3"));
+    let aborted = jenkins.add("ABORTED", "", |build| merge(build, "c4"));
+    for link in [broken, aborted, passed, flake] {
+        sandbox.ok(&["scan", &link, "--comment", "auto", "--rerun"]);
+        assert_has(&github.only_comment(), "cannot find value");
+    }
+    assert_eq!(writes(&jenkins.server), [""; 0]);
 }

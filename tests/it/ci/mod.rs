@@ -3,9 +3,12 @@
 #[cfg(unix)]
 mod action;
 mod github;
+mod github_daily;
 pub mod github_stand_in;
 mod gitlab;
 mod gitlab_stand_in;
+#[cfg(unix)]
+mod install;
 mod jenkins;
 
 use std::io::{Cursor, Write};
@@ -15,7 +18,7 @@ use serde_json::Value;
 use crate::support::stand_in::{Reply, Request, Server};
 use crate::support::{Output, Sandbox, project};
 
-const TOKEN: &str = "made-up-token-1";
+const TOKEN: &str = "ghs_made-up-token-1";
 /// A built-in signature knows this one, and says to retry.
 const FLAKE: &str = "npm error code ECONNRESET\nnpm error network aborted\n";
 const BROKEN: &str = "error[E0425]: cannot find value `total` in this scope\n --> src/cart.rs:3:5\n";
@@ -33,9 +36,13 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// One page of two items, with a link to the next. `wrap` makes the reply of the page's items.
 fn paged(request: &Request, items: Vec<Value>, wrap: impl Fn(Value) -> Value) -> Reply {
+    page_of(2, request, items, wrap)
+}
+
+fn page_of(size: usize, request: &Request, items: Vec<Value>, wrap: impl Fn(Value) -> Value) -> Reply {
     let page: usize = request.parameter("page").map_or(1, |page| page.parse().unwrap());
-    let reply = Reply::json(200, wrap(items.iter().skip(2 * page - 2).take(2).cloned().collect()));
-    if items.len() <= 2 * page {
+    let reply = Reply::json(200, wrap(items.iter().skip(size * (page - 1)).take(size).cloned().collect()));
+    if items.len() <= size * page {
         return reply;
     }
     let mut query = url::form_urlencoded::Serializer::new(String::new());
@@ -50,7 +57,8 @@ fn file_host() -> Server {
         let digits = request.parameter("content").unwrap();
         let bytes =
             (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap());
-        Reply::new(200, bytes.collect::<Vec<_>>())
+        let kind = if request.path.ends_with(".html") { "text/html" } else { "text/plain" };
+        Reply::new(200, bytes.collect::<Vec<_>>()).header("content-type", kind)
     })
 }
 
@@ -90,12 +98,15 @@ fn facts(reports: &[Value], name: &str) -> Vec<String> {
     reports.iter().map(|report| report["run"]["facts"][name].as_str().unwrap_or("-").to_owned()).collect()
 }
 
-/// Runs the script that stands between two texts in a recipe of `examples/ci`.
+/// Runs the script of a recipe of `examples/ci`.
 #[cfg(unix)]
-fn run_recipe(sandbox: &Sandbox, recipe: &str, start: &str, end: &str, variables: &[(&str, &str)]) -> Output {
+fn run_recipe(sandbox: &Sandbox, recipe: &str, variables: &[(&str, &str)]) -> Output {
+    let (start, end) = if recipe == "Jenkinsfile" { ("sh '''", "'''") } else { ("script: |\n", "\n\n") };
     let text = std::fs::read_to_string(project(&format!("examples/ci/{recipe}"))).unwrap();
     let script = text.split_once(start).unwrap().1.split(end).next().unwrap();
+    let release = install::Release::start(install::Checksum::Right);
     let mut command = sandbox.program("/bin/sh");
+    command.env("BUGSIG_REPOSITORY", release.repository()).env("BUGSIG_VERSION", install::VERSION);
     command.args(["-ec", script]).envs(variables.iter().copied());
     run_with_bugsig(command)
 }
@@ -103,7 +114,8 @@ fn run_recipe(sandbox: &Sandbox, recipe: &str, start: &str, end: &str, variables
 #[cfg(unix)]
 fn run_with_bugsig(mut command: std::process::Command) -> Output {
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_bugsig")).parent().unwrap();
-    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let stand_ins = command.get_current_dir().unwrap().join("bin");
+    let path = format!("{}:{}:{}", stand_ins.display(), folder.display(), std::env::var("PATH").unwrap());
     let output = command.env("PATH", path).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Output { status: output.status.code().unwrap(), stdout, stderr }

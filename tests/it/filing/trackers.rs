@@ -121,6 +121,9 @@ impl State {
         match reply {
             _ if is_write && std::mem::take(&mut self.loses_next_reply) => Reply::new(504, "Gateway Timeout"),
             Some(Value::Null) => Reply::new(204, ""),
+            Some(json) if request.method == "POST" && request.path.contains("/repos/") => {
+                Reply::json(201, json)
+            }
             Some(json) => Reply::json(200, json),
             None => Reply::json(404, json!({"message": "Not Found"})),
         }

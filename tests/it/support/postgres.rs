@@ -18,7 +18,7 @@ pub struct Cluster {
     programs: PathBuf,
     folder: tempfile::TempDir,
     owner: u32,
-    port: u16,
+    pub port: u16,
 }
 
 impl Cluster {
@@ -35,8 +35,7 @@ impl Cluster {
         // PostgreSQL refuses to run as root.
         let owner = Some(folder.path().metadata().unwrap().uid()).filter(|&user| user != 0).unwrap_or(NOBODY);
         chown(folder.path(), Some(owner), None).unwrap();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let cluster = Self { programs, folder, owner, port };
+        let cluster = Self { programs, folder, owner, port: free_port() };
         cluster.write("password", PASSWORD);
         let login = ["--username=bugsig", "--pwfile=password", "--auth=scram-sha-256"];
         assert!(
@@ -74,10 +73,15 @@ impl Cluster {
         format!("postgres://bugsig:{PASSWORD}@127.0.0.1:{}", self.port)
     }
 
-    fn run(&self, program: &str, args: &[&str]) -> bool {
+    /// One of PostgreSQL's programs, or another by its whole path, to run in its folder as its user.
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(self.programs.join(program));
-        command.args(args).current_dir(self.folder.path()).env_clear().uid(self.owner).stdout(Stdio::null());
-        command.status().unwrap().success()
+        command.current_dir(self.folder.path()).env_clear().uid(self.owner).stdout(Stdio::null());
+        command
+    }
+
+    fn run(&self, program: &str, args: &[&str]) -> bool {
+        self.command(program).args(args).status().unwrap().success()
     }
 }
 
@@ -95,6 +99,18 @@ fn programs() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut folders = versions.map(|version| version.path().join("bin")).chain(std::env::split_paths(&path));
     folders.find(|folder| folder.join("initdb").exists() && folder.join("pg_ctl").exists())
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// Runs the tests with these names again, each with a database on that server.
+pub fn run_tests_on(server: &str, names: &[&str]) {
+    let output =
+        Command::new(std::env::current_exe().unwrap()).args(names).env(VARIABLE, server).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && printed.contains("test history::"), "{printed}");
 }
 
 pub fn connect(address: &str) -> postgres::Client {

@@ -66,7 +66,9 @@ impl Server {
                 std::thread::spawn(move || {
                     let request = read_request(&stream)?;
                     requests.lock().unwrap().push(request.clone());
-                    write_reply(&stream, answer(&request)).ok()
+                    let reply = answer(&request);
+                    save_exchange(&request, &reply);
+                    write_reply(&stream, reply).ok()
                 });
             }
         });
@@ -76,6 +78,18 @@ impl Server {
     pub fn requests(&self) -> Vec<Request> {
         self.requests.lock().unwrap().clone()
     }
+}
+
+/// `tests/check_github.py` holds these against GitHub's own description of its API.
+fn save_exchange(request: &Request, reply: &Reply) {
+    let Some(path) = std::env::var_os("BUGSIG_TEST_EXCHANGES") else { return };
+    let Request { method, query, body, .. } = request;
+    let exchange = serde_json::json!({
+        "method": method, "path": request.path, "query": query, "body": body,
+        "status": reply.status, "reply": String::from_utf8_lossy(&reply.body),
+    });
+    let mut file = std::fs::File::options().create(true).append(true).open(path).unwrap();
+    file.write_all(format!("{exchange}\n").as_bytes()).unwrap();
 }
 
 fn read_request(stream: &TcpStream) -> Option<Request> {

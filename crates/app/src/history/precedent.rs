@@ -88,6 +88,7 @@ impl Past<'_> {
             last_good: streak.as_ref().and_then(Streak::last_good_commit),
             first_bad: streak.as_ref().and_then(|streak| streak.first_bad.commit.clone()),
             comparison: streak.as_ref().and_then(Streak::comparison),
+            passes_on_base: status == HistoryStatus::New && self.passes_on_base()?,
             summary: match &streak {
                 Some(streak) => self.broken(streak),
                 None => self.summary(evidence, seen.as_ref()),
@@ -97,6 +98,17 @@ impl Past<'_> {
 
     fn base(&self) -> Option<&str> {
         self.run.fact(Fact::Base).or(self.run.fact(Fact::Branch))
+    }
+
+    fn passes_on_base(&mut self) -> Result<bool, Error> {
+        let Some(base) = self.run.fact(Fact::Base) else { return Ok(false) };
+        let attempts = match &mut self.attempts[0] {
+            Some(attempts) => attempts,
+            known => {
+                known.insert(self.store.earlier_attempts(self.from, self.run, base, ATTEMPTS_TO_TRY[0])?)
+            }
+        };
+        Ok(attempts.iter().find(|attempt| !attempt.was_aborted()).is_some_and(Attempt::has_passed))
     }
 
     fn streak(&mut self, occurrence: &Occurrence) -> Result<Option<Streak>, Error> {

@@ -120,7 +120,9 @@ mod tests {
     #[test]
     fn a_test_that_only_wraps_a_step_is_still_no_failure() {
         let triage = Triage::new(Catalog::new());
-        let results = |name| format!(r#"<testsuite><testcase name="{name}"><failure>no</failure></testcase></testsuite>"#);
+        let results = |name| {
+            format!(r#"<testsuite><testcase name="{name}"><failure>no</failure></testcase></testsuite>"#)
+        };
         let mut run = Run::new("run");
         run.add_file("junit_operator.xml", Cursor::new(results("Run multi-stage test test phase")));
         run.add_file("junit_e2e.xml", Cursor::new(results("pays")));

@@ -40,7 +40,7 @@ impl Operation for Submit {
 }
 
 /// List recorded runs, newest first
-#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 pub struct ListRuns {
     /// Only runs with this label
     #[arg(long)]

@@ -12,22 +12,22 @@ pub struct RunSelection {
     #[arg(long, value_name = "WHEN", value_parser = units::past)]
     #[serde(deserialize_with = "since")]
     #[schemars(with = "Option<String>")]
-    since: Option<Timestamp>,
+    pub since: Option<Timestamp>,
     /// Only runs of this project, such as acme/shop
     #[arg(long, value_name = "NAME")]
-    project: Option<String>,
+    pub project: Option<String>,
     /// Only runs of this workflow
     #[arg(long, value_name = "NAME")]
-    workflow: Option<String>,
+    pub workflow: Option<String>,
     /// Only runs of this job; * stands for any text
     #[arg(long, value_name = "NAME")]
-    job: Option<String>,
+    pub job: Option<String>,
     /// Only runs of this branch
     #[arg(long, value_name = "NAME")]
-    branch: Option<String>,
+    pub branch: Option<String>,
     /// Only runs of this pull or merge request
     #[arg(long, value_name = "NUMBER")]
-    change: Option<String>,
+    pub change: Option<String>,
 }
 
 impl RunSelection {

@@ -25,6 +25,9 @@ pub struct History {
     /// A link to what changed between those two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comparison: Option<String>,
+    /// For `new`: whether the latest run of this job on the change's base branch passed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passes_on_base: bool,
     /// All this in a sentence.
     pub summary: String,
 }

@@ -1,5 +1,6 @@
 //! The plain data that every layer shares.
 
+pub mod blame;
 pub mod bug;
 pub mod bug_id;
 pub mod bug_state;

@@ -11,6 +11,11 @@ pub enum Rerun {
     OutOfAttempts(u32),
     /// A later attempt has been started already.
     Superseded,
+    /// A newer run of its branch has started, which a rerun could cancel.
+    Outdated,
+    Cancelled,
+    /// Its failure has taken the change out of the queue.
+    InMergeQueue,
     AllowedToFail,
     /// The service reruns nothing while the run goes on.
     RunUnfinished,
@@ -28,6 +33,9 @@ impl fmt::Display for Rerun {
             Self::NotRetryable => "nothing says that another attempt would pass",
             Self::OutOfAttempts(count) => &format!("this was attempt {count}, and no more are allowed"),
             Self::Superseded => "a later attempt has been started already",
+            Self::Outdated => "a newer run of its branch has started",
+            Self::Cancelled => "its run was cancelled",
+            Self::InMergeQueue => "a rerun does not put a change back into the merge queue. Add it again",
             Self::AllowedToFail => "it is allowed to fail",
             Self::RunUnfinished => "its run has not finished",
             Self::AnotherIsRunning => {

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::model::Problem;
 use crate::text::yaml;
 
-static BUILTIN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/signatures");
+static BUILTIN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/$SIGNATURES");
 /// One [`Prepared`] after another.
 static PREPARED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/signatures.postcard"));
 const LARGEST_FILE: u64 = 64 << 20;

@@ -72,8 +72,10 @@ impl Triage {
     ) -> Result<(Scan, Vec<S>), Error> {
         run.facts = input::read_facts(&run.facts)?;
         let source = run.source.clone();
+        // That a CI service calls a job passed is worth recording, even with no log.
+        let needs_files = !run.is_linked || RunResult::of(&run.facts) != Some(RunResult::Passed);
         let (scan, sinks) = self.matcher.scan_beside(run, options, new_sink);
-        if scan.inventory.bytes == 0 && scan.inventory.gaps.is_empty() {
+        if needs_files && scan.inventory.bytes == 0 && scan.inventory.gaps.is_empty() {
             return Err(Error::EmptyRun(source));
         }
         Ok((scan, sinks))

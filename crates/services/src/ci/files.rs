@@ -72,19 +72,24 @@ impl JobFiles {
         self.run.add(name, Body::Skipped(ProblemCode::Unreadable, message));
     }
 
-    /// Takes the test results out of an archive or a single file, and returns whether it had any.
+    /// Takes the test results out of an archive or a single file, and returns whether it had any, or may have.
     pub fn add_results(&mut self, name: &str, download: Result<impl Read, ApiError>) -> bool {
-        let path = format!("artifacts/{name}");
-        let results = download
-            .and_then(|content| spool(content, LARGEST_ARTIFACT))
-            .map_err(|error| error.to_string())
-            .and_then(|artifact| extract(name, artifact).map_err(|error| error.to_string()));
-        match results {
-            Ok(Some(results)) => self.run.add_file(&path, results),
-            Ok(None) => return false,
-            Err(reason) => self.add_problem(&path, format!("its test results were not read: {reason}")),
-        }
-        true
+        self.try_results(name, download).unwrap_or_else(|reason| {
+            self.add_problem(
+                &format!("artifacts/{name}"),
+                format!("its test results were not read: {reason}"),
+            );
+            true
+        })
+    }
+
+    /// Likewise, but leaves it to the caller to tell why they could not be read.
+    pub fn try_results(&mut self, name: &str, download: Result<impl Read, ApiError>) -> Result<bool, String> {
+        let artifact = download.and_then(|content| spool(content, LARGEST_ARTIFACT));
+        let results = extract(name, artifact.map_err(|error| error.to_string())?);
+        let Some(results) = results.map_err(|error| error.to_string())? else { return Ok(false) };
+        self.run.add_file(&format!("artifacts/{name}"), results);
+        Ok(true)
     }
 
     /// Tests that the service has parsed itself.
@@ -98,8 +103,6 @@ impl JobFiles {
         }
     }
 }
-
-// Finds the test results in an artifact. Its binaries, sources and pages are no evidence of a failure.
 
 pub const LARGEST_ARTIFACT: u64 = 512 << 20;
 const HEAD_BYTES: u64 = 64 << 10;
@@ -117,7 +120,8 @@ fn holds_results(name: &str, content: impl Read) -> io::Result<bool> {
     Ok(ResultFormat::recognise(text.as_bytes(), &source).is_some())
 }
 
-/// A zip of the results alone, or the artifact itself if it is one file of them. Members are copied as they are
+/// An artifact's binaries, sources and pages are no evidence of a failure. This gives
+/// a zip of the results alone, or the artifact itself if it is one file of them. Members are copied as they are
 /// packed, so the scan's limits on unpacking still hold.
 pub fn extract(name: &str, mut artifact: SpooledTempFile) -> io::Result<Option<SpooledTempFile>> {
     if may_hold_results(name) {

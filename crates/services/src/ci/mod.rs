@@ -5,5 +5,5 @@ mod job;
 mod system;
 
 pub use files::{JobFiles, LARGEST_ARTIFACT, Spool, may_hold_results};
-pub use job::{CiRun, Job, Wanted};
+pub use job::{CiRun, Job, ListedRun, Wanted};
 pub use system::{CiLink, CiSystem, Environment, Found, branch_name, chosen_branch};

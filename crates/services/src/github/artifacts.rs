@@ -1,86 +1,83 @@
-//! Which artifacts are a job's. GitHub lists them for the whole run, and names neither job nor attempt.
+//! A job's test results among the artifacts of its run.
+//!
+//! GitHub's list names neither job nor attempt, so an artifact is a job's only if the job's log says so.
 
-use bugsig_core::model::RunResult;
+use bugsig_core::text::regex;
 use bugsig_core::text::words::byte_size;
-use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::client::Repository;
-use super::replies::{JobReply, READ_ACTIONS};
+use super::log_marks::LogMarks;
+use crate::api_error::{ApiError, Refusal};
 use crate::ci::{JobFiles, LARGEST_ARTIFACT};
 
-/// A larger artifact is fetched only if its name speaks of tests. Most are binaries or images.
+/// A larger artifact is fetched only if its name speaks of results. Most are binaries or images.
 const LARGEST_UNNAMED: u64 = 32 << 20;
-const TEST_WORDS: [&str; 9] = ["test", "junit", "result", "report", "surefire", "trx", "ctrf", "spec", "e2e"];
+/// Each costs a request.
+const MOST_UNNAMED: usize = 2;
 
 #[derive(Deserialize)]
 pub struct Artifact {
-    pub id: u64,
-    pub name: String,
+    id: u64,
+    name: String,
     #[serde(default)]
     size_in_bytes: u64,
     #[serde(default)]
     expired: bool,
-    created_at: Option<Timestamp>,
 }
 
-impl Artifact {
-    pub fn is_worth_fetching(&self, outcome: RunResult) -> bool {
-        let name = self.name.to_lowercase();
-        TEST_WORDS.iter().any(|word| name.contains(word))
-            || (outcome == RunResult::Failed && self.size_in_bytes <= LARGEST_UNNAMED)
-    }
-
-    /// The jobs that may have made it, for when no log says. Each clue narrows them, unless it fits none.
-    pub fn likely_makers<'a>(&self, jobs: &[&'a JobReply]) -> Vec<&'a JobReply> {
-        let mut makers = jobs.to_vec();
-        narrow(&mut makers, |job| job.started_at <= self.created_at && self.created_at <= job.completed_at);
-        narrow(&mut makers, |job| job.steps().iter().any(|step| step.name.to_lowercase().contains("upload")));
-        let most_words = makers.iter().map(|job| self.words_shared_with(job)).max();
-        narrow(&mut makers, |job| Some(self.words_shared_with(job)) == most_words);
-        narrow(&mut makers, |job| job.outcome() == Some(RunResult::Failed));
-        let last_attempt = makers.iter().map(|job| job.run_attempt).max();
-        narrow(&mut makers, |job| Some(job.run_attempt) == last_attempt);
-        makers
-    }
-
-    fn words_shared_with(&self, job: &JobReply) -> usize {
-        let own = words(&self.name);
-        words(&job.name).iter().filter(|word| own.contains(word)).count()
-    }
-
-    pub fn add_to(&self, files: &mut JobFiles, repository: &Repository) {
-        let path = format!("artifacts/{}", self.name);
-        if self.expired {
+pub fn add_results(all: &[Artifact], marks: &LogMarks, repository: &Repository, files: &mut JobFiles) {
+    let own = all.iter().filter(|artifact| marks.has_uploaded(artifact.id, &artifact.name));
+    let (results, mut others): (Vec<_>, Vec<_>) =
+        own.filter(|artifact| !artifact.is_other_file()).partition(|artifact| artifact.is_named_as_results());
+    for artifact in &results {
+        if let Err(reason) = artifact.add_to(files, repository) {
             files.add_problem(
-                &path,
-                "this artifact has expired, so its test results were not read".to_owned(),
+                &format!("artifacts/{}", artifact.name),
+                format!("its test results were not read: {reason}"),
             );
-        } else if self.size_in_bytes > LARGEST_ARTIFACT {
-            let limit = byte_size(LARGEST_ARTIFACT);
-            files.add_problem(
-                &path,
-                format!("it is larger than {limit}; upload the test results on their own"),
-            );
-        } else {
-            let url = repository.url(&format!("actions/artifacts/{}/zip", self.id), &[]);
-            files.add_results(
-                &self.name,
-                repository.api.download(&url).map_err(|error| error.needing(READ_ACTIONS)),
-            );
+        }
+    }
+    // Nothing says that these hold results, so one that cannot be read casts no doubt on the report.
+    others.retain(|artifact| results.is_empty() && artifact.size_in_bytes <= LARGEST_UNNAMED);
+    others.sort_by_key(|artifact| artifact.size_in_bytes);
+    for (index, artifact) in others.into_iter().enumerate() {
+        let read = match index {
+            ..MOST_UNNAMED => artifact.add_to(files, repository),
+            _ => Err("if it holds test results, put `results` in its name".to_owned()),
+        };
+        if let Err(reason) = read {
+            files.warnings.push(format!("the artifact {} was not read: {reason}", artifact.name));
         }
     }
 }
 
-fn narrow(jobs: &mut Vec<&JobReply>, fits: impl Fn(&JobReply) -> bool) {
-    if jobs.iter().any(|job| fits(job)) {
-        jobs.retain(|job| fits(job));
+impl Artifact {
+    /// `test-results` is, and so is a small `e2e`. `image-latest` is not, nor a large `test-image`.
+    fn is_named_as_results(&self) -> bool {
+        let speaks_of_tests = regex!(r"(?i)(?:^|[^a-z]|py|unit)test|spec|e2e").is_match(&self.name);
+        regex!(r"(?i)[jnx]unit|result|report|surefire|trx|ctrf").is_match(&self.name)
+            || (speaks_of_tests && self.size_in_bytes <= LARGEST_UNNAMED)
     }
-}
 
-fn words(name: &str) -> Vec<String> {
-    name.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    /// A file that is uploaded unzipped gives the artifact its name.
+    fn is_other_file(&self) -> bool {
+        let is_file = regex!(r"(?i)\.(?:html?|pdf|png|jpe?g|svg|webm|mp4|tar|t?gz|whl|jar|exe|apk)$");
+        is_file.is_match(&self.name)
+    }
+
+    fn add_to(&self, files: &mut JobFiles, repository: &Repository) -> Result<(), String> {
+        if self.expired {
+            return Err("this artifact has expired".to_owned());
+        }
+        if self.size_in_bytes > LARGEST_ARTIFACT {
+            let limit = byte_size(LARGEST_ARTIFACT);
+            return Err(format!("it is larger than {limit}; upload the test results on their own"));
+        }
+        match repository.download(&format!("actions/artifacts/{}/zip", self.id)) {
+            // It is a web page.
+            Err(ApiError { refusal: Refusal::Malformed, .. }) => Ok(()),
+            download => files.try_results(&self.name, download).map(drop),
+        }
+    }
 }

@@ -5,9 +5,10 @@ use bugsig_exports::fields;
 use serde_json::Value;
 use url::Url;
 
+use super::replies::READ_ACTIONS;
 use crate::api::Api;
 use crate::api_error::{ApiError, Refusal};
-use crate::http::{Client, UNSTATED_WAIT, shown};
+use crate::http::{Client, Download, UNSTATED_WAIT, shown};
 use crate::login::{Login, address_in};
 
 pub const TOKEN: &str = "GITHUB_TOKEN";
@@ -15,6 +16,9 @@ pub const WEB: &str = "https://github.com";
 pub const API: &str = "https://api.github.com";
 /// The errors of GraphQL that asking again does not cure: a token's limits, and a server without the field.
 const LASTING_ERRORS: [&str; 4] = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
+
+/// Of the quota, this much is kept for the rerun, the comment and its labels.
+const RESERVED_REQUESTS: u64 = 8;
 
 #[derive(Clone)]
 pub struct Repository {
@@ -93,6 +97,21 @@ impl Repository {
         let mut segments = vec!["repos", &self.owner, &self.name];
         segments.extend(path.split('/'));
         self.api.url(&segments, query)
+    }
+
+    /// For a request that matters less than the rerun and the comment.
+    pub fn claim_request(&self) -> Result<(), ApiError> {
+        if self.api.client.claim_request(RESERVED_REQUESTS) {
+            return Ok(());
+        }
+        let message = "GitHub's hourly quota of requests is nearly used up; scan it again later";
+        Err(ApiError::new(Refusal::Throttled, message.to_owned()))
+    }
+
+    /// A log or an artifact.
+    pub fn download(&self, path: &str) -> Result<Download, ApiError> {
+        self.claim_request()?;
+        self.api.download(&self.url(path, &[])).map_err(|error| error.needing(READ_ACTIONS))
     }
 
     /// The `data` of a query. GraphQL reports its errors, throttling too, in a reply with status 200.

@@ -29,12 +29,13 @@ impl PullRequest {
         if marked.is_empty() {
             return Ok(None);
         }
-        match api.get(&api.url(&["user"], &[])) {
-            Ok(user) if user.json["login"].is_string() => {
+        // The token of a workflow or an app has no user, and its prefix spares the request that would tell so.
+        let user = (!api.login.token_starts_with("ghs_")).then(|| api.get(&api.url(&["user"], &[])));
+        match user {
+            Some(Ok(user)) if user.json["login"].is_string() => {
                 marked.retain(|comment| comment["user"]["login"] == user.json["login"]);
             }
-            // The token of a workflow or an app has no user.
-            Err(error) if error.refusal == Refusal::Denied => {
+            None | Some(Err(ApiError { refusal: Refusal::Denied, .. })) => {
                 marked.retain(|comment| comment["user"]["type"] != "User");
             }
             _ => marked.sort_by_key(|comment| comment["user"]["type"] != "Bot"),

@@ -17,7 +17,9 @@ const MOST_MARKS: usize = 1000;
 #[derive(Default)]
 pub struct LogMarks {
     /// The ids of the artifacts that the job uploaded.
-    pub uploaded: Vec<u64>,
+    uploaded_ids: Vec<u64>,
+    /// Before version 4, which Enterprise Server cannot use, `upload-artifact` gives only the name.
+    uploaded_names: Vec<String>,
     /// The number and the time of each line on which a step exited with an error.
     exits: Vec<(u64, Timestamp)>,
 }
@@ -39,12 +41,23 @@ impl LogMarks {
 
     fn note(&mut self, number: u64, line: &str) {
         if let Some(found) = regex!(r"Artifact ID (?:is )?(\d+)").captures(line) {
-            self.uploaded.extend(found[1].parse::<u64>());
-            self.uploaded.truncate(MOST_MARKS);
+            self.uploaded_ids.extend(found[1].parse::<u64>());
+            self.uploaded_ids.truncate(MOST_MARKS);
+        } else if let Some(found) = regex!(r"Artifact (.+) has been successfully uploaded!").captures(line) {
+            self.uploaded_names.push(found[1].to_owned());
+            self.uploaded_names.truncate(MOST_MARKS);
         } else if let Some((time, _)) = line.split_once(" ##[error]Process completed with exit code") {
             self.exits.extend(time.parse().map(|time| (number, time)));
             self.exits.truncate(MOST_MARKS);
         }
+    }
+
+    pub fn has_uploads(&self) -> bool {
+        !self.uploaded_ids.is_empty() || !self.uploaded_names.is_empty()
+    }
+
+    pub fn has_uploaded(&self, id: u64, name: &str) -> bool {
+        self.uploaded_ids.contains(&id) || self.uploaded_names.iter().any(|own| own == name)
     }
 
     /// A step with `continue-on-error` fails in the log, and succeeds in the API.

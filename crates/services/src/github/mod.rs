@@ -5,11 +5,13 @@ mod artifacts;
 mod changes;
 mod client;
 mod comments;
+mod gate;
 mod issues;
 mod log_marks;
 mod pulls;
 mod replies;
 mod rerun;
+mod runs;
 mod system;
 
 pub use changes::Changes;

@@ -10,7 +10,10 @@ pub const READ_ACTIONS: &str = "`actions: read`";
 #[derive(Deserialize)]
 pub struct RunReply {
     pub id: u64,
+    pub workflow_id: Option<u64>,
+    /// The workflow's name, unless the workflow has a `run-name`.
     pub name: Option<String>,
+    pub display_title: Option<String>,
     pub html_url: Option<String>,
     pub status: Option<String>,
     pub conclusion: Option<String>,
@@ -19,6 +22,8 @@ pub struct RunReply {
     pub head_sha: Option<String>,
     pub run_attempt: Option<u32>,
     pub created_at: Option<Timestamp>,
+    /// Of its latest attempt.
+    pub run_started_at: Option<Timestamp>,
     #[serde(default)]
     pub repository: Value,
     #[serde(default)]
@@ -34,6 +39,19 @@ impl RunReply {
 
     pub fn is_finished(&self) -> bool {
         self.status.as_deref().map_or(self.conclusion.is_some(), |status| status == "completed")
+    }
+
+    /// `None` also for a run that was skipped, or waits for approval.
+    pub fn outcome(&self) -> Option<RunResult> {
+        outcome(self.conclusion.as_deref()?)
+    }
+
+    pub fn is_of_fork(&self) -> bool {
+        !agrees(&self.head_repository["id"], &self.repository["id"])
+    }
+
+    pub fn is_in_merge_queue(&self) -> bool {
+        self.event.as_deref() == Some("merge_group")
     }
 }
 
@@ -72,12 +90,11 @@ impl ReportedStep {
 impl JobReply {
     /// `None` for a job that was skipped, or has not finished.
     pub fn outcome(&self) -> Option<RunResult> {
-        match self.conclusion.as_deref()? {
-            "success" | "neutral" => Some(RunResult::Passed),
-            "failure" | "timed_out" | "startup_failure" => Some(RunResult::Failed),
-            "cancelled" => Some(RunResult::Aborted),
-            _ => None,
-        }
+        outcome(self.conclusion.as_deref()?)
+    }
+
+    pub fn seconds(&self) -> Option<i64> {
+        Some(self.completed_at?.duration_since(self.started_at?).as_secs().max(0))
     }
 
     pub fn steps(&self) -> &[ReportedStep] {
@@ -88,6 +105,20 @@ impl JobReply {
         let failed = self.steps().iter().find(|step| step.has_failed())?;
         Some(&failed.name)
     }
+}
+
+fn outcome(conclusion: &str) -> Option<RunResult> {
+    match conclusion {
+        "success" | "neutral" => Some(RunResult::Passed),
+        "failure" | "timed_out" | "startup_failure" => Some(RunResult::Failed),
+        "cancelled" => Some(RunResult::Aborted),
+        _ => None,
+    }
+}
+
+/// Whether two fields are equal, where a reply has both.
+pub fn agrees(one: &Value, other: &Value) -> bool {
+    one.is_null() || other.is_null() || one == other
 }
 
 /// The jobs of every attempt of a run.

@@ -11,33 +11,47 @@ use bugsig_core::model::rerun::Rerun;
 
 use super::client::Repository;
 use super::replies::{JobReply, RunReply};
+use super::runs;
 use crate::api::FULL_PAGES;
 use crate::api_error::ApiError;
 use crate::ci::Job;
 use crate::http::Method;
 
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 pub struct Rerunner<'a> {
     pub repository: &'a Repository,
-    pub run_id: u64,
+    pub run: &'a RunReply,
     /// The attempt that was scanned, and all its jobs.
     pub attempt: u32,
-    pub attempt_jobs: &'a [JobReply],
+    pub attempt_jobs: Vec<&'a JobReply>,
 }
 
 impl Rerunner<'_> {
-    pub fn rerun(&self, jobs: &[&Job], wait: Duration) -> Vec<Rerun> {
+    /// Why nothing of this run may start again. A rerun joins its concurrency group as the newest, so that of an
+    /// outdated run can cancel the current one.
+    pub fn obstacle(&self) -> Option<Rerun> {
+        if self.run.is_in_merge_queue() {
+            return Some(Rerun::InMergeQueue);
+        }
+        match runs::newest_like(self.repository, self.run) {
+            Ok(newest) if newest.id != self.run.id => Some(Rerun::Outdated),
+            Ok(run) if run.attempt() > self.attempt => Some(Rerun::Superseded),
+            // The list may not show yet that the run has ended.
+            Ok(_) if !self.run.is_finished() => Some(Rerun::RunUnfinished),
+            Ok(_) => (self.run.outcome() == Some(RunResult::Aborted)).then_some(Rerun::Cancelled),
+            Err(error) => Some(Rerun::Refused(error.to_string())),
+        }
+    }
+
+    /// It also starts the jobs that were cancelled, and those that depend on any of them.
+    pub fn rerun_failed(&self) -> Rerun {
+        self.post(&format!("runs/{}/rerun-failed-jobs", self.run.id))
+    }
+
+    pub fn rerun_in_turn(&self, jobs: &[&Job], wait: Duration) -> Vec<Rerun> {
         let Some((first, others)) = jobs.split_first() else { return Vec::new() };
-        match self.state() {
-            Ok(run) if run.attempt() > self.attempt => return vec![Rerun::Superseded; jobs.len()],
-            Ok(run) if !run.is_finished() => return vec![Rerun::RunUnfinished; jobs.len()],
-            Ok(_) => {}
-            Err(error) => return vec![Rerun::Refused(error.to_string()); jobs.len()],
-        }
-        if self.can_rerun_together(jobs) {
-            return vec![self.post(&format!("runs/{}/rerun-failed-jobs", self.run_id)); jobs.len()];
-        }
         let mut outcomes = vec![self.post(&format!("jobs/{}/rerun", first.id))];
         let deadline = Instant::now() + wait;
         let mut running_attempt = self.attempt + 1;
@@ -53,28 +67,18 @@ impl Rerunner<'_> {
         outcomes
     }
 
-    /// "All that failed" also reruns cancelled jobs. That suits the rest of a matrix, which a failure cancels.
-    fn can_rerun_together(&self, jobs: &[&Job]) -> bool {
-        let mut count = 0;
-        for other in self.attempt_jobs {
-            let is_wanted = match other.outcome() {
-                Some(RunResult::Failed) => jobs.iter().any(|job| job.id == other.id),
-                Some(RunResult::Aborted) => jobs.iter().any(|job| matrix(&job.name) == matrix(&other.name)),
-                Some(RunResult::Passed) | None => continue,
-            };
-            if !is_wanted {
-                return false;
-            }
-            count += 1;
-        }
-        count > 1
-    }
-
     fn rerun_after(&self, job: &Job, attempt: u32, deadline: Instant) -> Result<Rerun, ApiError> {
         if !self.wait_for(attempt, deadline)? {
             return Ok(Rerun::AnotherIsRunning);
         }
-        let url = self.repository.url(&format!("actions/runs/{}/jobs", self.run_id), &[FULL_PAGES]);
+        let newest = runs::newest_like(self.repository, self.run)?;
+        if newest.id != self.run.id {
+            return Ok(Rerun::Outdated);
+        }
+        if newest.outcome() == Some(RunResult::Aborted) {
+            return Ok(Rerun::Cancelled);
+        }
+        let url = self.repository.url(&format!("actions/runs/{}/jobs", self.run.id), &[FULL_PAGES]);
         let current: Vec<JobReply> = self.repository.api.list(url, "/jobs")?;
         let started = self.attempt_jobs.iter().find(|own| own.id == job.id).and_then(|own| own.started_at);
         // A job that depends on the first has run again with it.
@@ -86,22 +90,16 @@ impl Rerunner<'_> {
 
     /// Whether the attempt has ended by the deadline.
     fn wait_for(&self, attempt: u32, deadline: Instant) -> Result<bool, ApiError> {
-        let mut pause = Duration::from_millis(250);
-        loop {
-            let run = self.state()?;
+        let mut pause = FIRST_PAUSE;
+        while Instant::now() + pause <= deadline && self.repository.claim_request().is_ok() {
+            std::thread::sleep(pause);
+            let run = runs::get(self.repository, self.run.id)?;
             if run.attempt() >= attempt && run.is_finished() {
                 return Ok(true);
             }
-            if Instant::now() + pause > deadline {
-                return Ok(false);
-            }
-            std::thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause * 2);
+            pause = LONGEST_PAUSE.min(pause * 4);
         }
-    }
-
-    fn state(&self) -> Result<RunReply, ApiError> {
-        self.repository.api.get_as(&self.repository.url(&format!("actions/runs/{}", self.run_id), &[]))
+        Ok(false)
     }
 
     fn post(&self, path: &str) -> Rerun {
@@ -113,9 +111,4 @@ impl Rerunner<'_> {
             Err(error) => Rerun::Refused(error.needing("`actions: write`").to_string()),
         }
     }
-}
-
-/// `test` of `test (ubuntu, 3.12)`.
-fn matrix(job_name: &str) -> &str {
-    job_name.split(" (").next().unwrap_or(job_name)
 }

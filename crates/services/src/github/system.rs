@@ -7,8 +7,9 @@ use bugsig_core::model::{Fact, run_link};
 use serde_json::Value;
 use url::Url;
 
-use super::actions::{RunLink, WorkflowRun, latest_runs};
+use super::actions::{RunLink, WorkflowRun};
 use super::client::{Repository, own_site, owner_and_name};
+use super::runs::latest;
 use crate::ci::{CiLink, CiSystem, Environment, Found, branch_name, chosen_branch};
 
 pub const SYSTEM: CiSystem =
@@ -68,8 +69,8 @@ fn project(url: &Url, path: &str) -> Result<Option<CiLink>, Error> {
 fn runs(url: Url, name: String, workflow: Option<String>) -> CiLink {
     CiLink::Runs(Box::new(move |client, count| {
         let repository = Repository::of_link(client, &url, &name)?;
-        let ids = latest_runs(&repository, workflow.as_deref(), chosen_branch(&url).as_deref(), count)?;
+        let runs = latest(&repository, workflow, chosen_branch(&url).as_deref(), count)?;
         let site = url.origin().ascii_serialization();
-        Ok(ids.iter().map(|id| format!("{site}/{name}/actions/runs/{id}")).collect())
+        Ok(runs.iter().map(|run| format!("{site}/{name}/actions/runs/{}", run.id)).collect())
     }))
 }

@@ -9,6 +9,8 @@ use crate::login::{Login, address_in};
 
 pub const TOKEN: &str = "GITLAB_TOKEN";
 pub const READ_SCOPE: &str = "the scope `read_api`";
+pub const RETRY_RIGHTS: &str = "the scope `api`, and on a protected branch a role that may push or merge there, \
+                                which is usually Maintainer";
 pub const WRITE_SCOPE: &str = "the scope `api` and the role Developer, and a moved project its new path";
 
 #[derive(Clone)]

@@ -61,6 +61,10 @@ impl PipelineJob {
         }
     }
 
+    pub fn status(&self) -> &str {
+        &self.reply.status
+    }
+
     pub fn is_unfinished(&self) -> bool {
         self.outcome().is_none() && !["skipped", "manual"].contains(&self.reply.status.as_str())
     }

@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use bugsig_core::Error;
 use bugsig_core::model::rerun::Rerun;
-use bugsig_core::model::{Fact, Facts};
+use bugsig_core::model::{Fact, Facts, RunResult};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::client::{Project, READ_SCOPE, WRITE_SCOPE};
+use super::client::{Project, READ_SCOPE, RETRY_RIGHTS};
 use super::job_files::{JobReply, PipelineJob};
 use super::notes::MergeRequest;
 use crate::api::FULL_PAGES;
 use crate::api_error::{ApiError, if_offered};
-use crate::ci::{CiRun, Job, JobFiles, Wanted};
+use crate::ci::{CiRun, Job, JobFiles, ListedRun, Wanted};
 use crate::discussion::Discussion;
 use crate::http::Method;
 
@@ -29,6 +29,8 @@ struct PipelineReply {
     #[serde(rename = "ref")]
     reference: Option<String>,
     sha: Option<String>,
+    /// What started it, such as `push` or `schedule`.
+    source: Option<String>,
 }
 
 impl PipelineReply {
@@ -47,7 +49,11 @@ pub struct Pipeline {
     project: Project,
     reply: PipelineReply,
     every_job: Vec<PipelineJob>,
+    /// Its own trigger jobs. One can fail with no pipeline to show for it.
+    triggers: Vec<Value>,
+    shared_facts: Facts,
     jobs: Vec<Job>,
+    is_one_job: bool,
 }
 
 /// The ids of the latest pipelines that have finished.
@@ -63,12 +69,12 @@ pub fn latest_pipelines(project: &Project, branch: Option<&str>, count: usize) -
 impl Pipeline {
     pub fn open(project: Project, id: u64, wanted: Wanted) -> Result<Self, ApiError> {
         let mut pipeline = Self::fetch(project, id, CHILD_LEVELS)?;
-        pipeline.select(|job| {
+        pipeline.jobs = pipeline.select(|job| {
             let is_current = !job.was_retried || wanted == Wanted::EveryAttempt;
             is_current
                 && job.reply.name != OWN_JOB
                 && job.outcome().is_some_and(|outcome| wanted.includes(outcome))
-        })?;
+        });
         Ok(pipeline)
     }
 
@@ -78,22 +84,27 @@ impl Pipeline {
         let pipeline =
             job.pipeline["id"].as_u64().ok_or_else(|| project.api.malformed("a job has no pipeline"))?;
         let mut pipeline = Self::fetch(project, pipeline, 0)?;
-        pipeline.select(|job| job.reply.id == id)?;
+        pipeline.jobs = pipeline.select(|job| job.reply.id == id);
+        pipeline.is_one_job = true;
         Ok(pipeline)
     }
 
     fn fetch(project: Project, id: u64, child_levels: u32) -> Result<Self, ApiError> {
         let url = project.url(&format!("pipelines/{id}"), &[]);
         let reply = project.api.get_as(&url).map_err(|error| error.needing(READ_SCOPE))?;
-        let every_job = list_jobs(&project, id, child_levels).map_err(|error| error.needing(READ_SCOPE))?;
-        Ok(Self { project, reply, every_job, jobs: Vec::new() })
+        let (every_job, triggers) =
+            list_jobs(&project, id, child_levels).map_err(|error| error.needing(READ_SCOPE))?;
+        let shared_facts = Facts::new();
+        let pipeline =
+            Self { project, reply, every_job, triggers, shared_facts, jobs: Vec::new(), is_one_job: false };
+        Ok(Self { shared_facts: pipeline.facts()?, ..pipeline })
     }
 
-    fn select(&mut self, is_wanted: impl Fn(&PipelineJob) -> bool) -> Result<(), ApiError> {
-        let shared_facts = self.facts()?;
+    fn select(&self, is_wanted: impl Fn(&PipelineJob) -> bool) -> Vec<Job> {
+        let mut jobs = Vec::new();
         for job in self.every_job.iter().filter(|job| is_wanted(job)) {
             let (Some(outcome), reply) = (job.outcome(), &job.reply) else { continue };
-            let mut facts = shared_facts.clone();
+            let mut facts = self.shared_facts.clone();
             Fact::Attempt.set(&mut facts, Some(job.attempt));
             Fact::Started.set(&mut facts, reply.started_at.or(reply.created_at));
             Fact::Duration.set(&mut facts, reply.duration.map(|seconds| seconds as u64));
@@ -101,7 +112,7 @@ impl Pipeline {
             Fact::FailureReason.set(&mut facts, reply.failure_reason.as_ref());
             Fact::AllowFailure.set(&mut facts, reply.allow_failure.filter(|is_allowed| *is_allowed));
             let url = reply.web_url.clone().unwrap_or(job.project.page(&format!("jobs/{}", reply.id)));
-            self.jobs.push(Job {
+            jobs.push(Job {
                 id: reply.id,
                 name: reply.name.clone(),
                 url,
@@ -110,7 +121,34 @@ impl Pipeline {
                 facts,
             });
         }
-        Ok(())
+        jobs
+    }
+
+    /// The latest attempt of each job, without the template's.
+    fn current_jobs(&self) -> impl Iterator<Item = &PipelineJob> {
+        self.every_job.iter().filter(|job| !job.was_retried && job.reply.name != OWN_JOB)
+    }
+
+    /// Why none of its jobs may be retried. An outdated one would use up runners, or deploy an old commit.
+    fn obstacle(&self) -> Result<Option<Rerun>, ApiError> {
+        let PipelineReply { id, status, reference, source, .. } = &self.reply;
+        if status.starts_with("cancel") {
+            return Ok(Some(Rerun::Cancelled));
+        }
+        if reference
+            .as_ref()
+            .is_some_and(|name| name.starts_with("refs/merge-requests/") && name.ends_with("/train"))
+        {
+            return Ok(Some(Rerun::InMergeQueue));
+        }
+        let mut query = vec![("per_page", "20")];
+        query.extend(reference.as_deref().map(|name| ("ref", name)));
+        query.extend(source.as_deref().map(|source| ("source", source)));
+        let latest: Vec<PipelineReply> = self.project.api.get_as(&self.project.url("pipelines", &query))?;
+        // A pipeline's children are not each other's successors.
+        let is_child = source.as_deref() == Some("parent_pipeline");
+        let is_newer = |other: &PipelineReply| other.id > *id && (!is_child || other.sha != self.reply.sha);
+        Ok(latest.iter().any(is_newer).then_some(Rerun::Outdated))
     }
 
     fn facts(&self) -> Result<Facts, ApiError> {
@@ -151,8 +189,13 @@ impl Pipeline {
     }
 }
 
-/// With the attempts that were retried, and the jobs of the pipelines that this one waits for.
-fn list_jobs(project: &Project, pipeline: u64, child_levels: u32) -> Result<Vec<PipelineJob>, ApiError> {
+/// With the attempts that were retried, and the jobs of the pipelines that this one waits for. Its trigger jobs
+/// come apart.
+fn list_jobs(
+    project: &Project,
+    pipeline: u64,
+    child_levels: u32,
+) -> Result<(Vec<PipelineJob>, Vec<Value>), ApiError> {
     let url = project.url(&format!("pipelines/{pipeline}/jobs"), &[("include_retried", "true"), FULL_PAGES]);
     let mut replies: Vec<JobReply> = project.api.list(url, "")?;
     replies.sort_by_key(|reply| reply.id);
@@ -166,23 +209,24 @@ fn list_jobs(project: &Project, pipeline: u64, child_levels: u32) -> Result<Vec<
         jobs.push(PipelineJob { project: project.clone(), pipeline, reply, attempt, was_retried: false });
     }
     if child_levels == 0 {
-        return Ok(jobs);
+        return Ok((jobs, Vec::new()));
     }
     let url = project.url(&format!("pipelines/{pipeline}/bridges"), &[FULL_PAGES]);
-    for bridge in if_offered(project.api.list::<Value>(url, ""))? {
+    let triggers = if_offered(project.api.list::<Value>(url, ""))?;
+    for bridge in &triggers {
         let child = &bridge["downstream_pipeline"];
         let Some(id) = child["id"].as_u64() else { continue };
         let own_project = bridge["pipeline"]["project_id"].as_u64();
         match child["project_id"].as_u64().filter(|number| Some(*number) != own_project) {
-            None => jobs.extend(list_jobs(project, id, child_levels - 1)?),
+            None => jobs.extend(list_jobs(project, id, child_levels - 1)?.0),
             // Another project's pipeline counts only if it failed this one.
             Some(number) if bridge["status"] == "failed" => {
-                jobs.extend(if_offered(list_jobs(&project.sibling(number), id, child_levels - 1))?);
+                jobs.extend(if_offered(list_jobs(&project.sibling(number), id, child_levels - 1))?.0);
             }
             Some(_) => {}
         }
     }
-    Ok(jobs)
+    Ok((jobs, triggers))
 }
 
 fn retry(job: &PipelineJob) -> Rerun {
@@ -195,7 +239,7 @@ fn retry(job: &PipelineJob) -> Rerun {
     let url = job.project.url(&format!("jobs/{}/retry", job.reply.id), &[]);
     match job.project.api.send(Method::POST, &url, None) {
         Ok(()) => Rerun::Started,
-        Err(error) => Rerun::Refused(error.needing(WRITE_SCOPE).to_string()),
+        Err(error) => Rerun::Refused(error.needing(RETRY_RIGHTS).to_string()),
     }
 }
 
@@ -211,8 +255,47 @@ impl CiRun for Pipeline {
         self.reply.is_finished() || names == [OWN_JOB]
     }
 
-    fn has_failed(&self) -> bool {
-        self.reply.status == "failed"
+    /// The template's job asks while the pipeline is still running, so then the other jobs decide.
+    fn outcome(&self) -> Option<RunResult> {
+        match self.reply.status.as_str() {
+            "success" => return Some(RunResult::Passed),
+            "failed" => return Some(RunResult::Failed),
+            "canceled" | "canceling" => return Some(RunResult::Aborted),
+            _ if self.reply.is_finished() || !self.is_finished() => return None,
+            _ => {}
+        }
+        let of_jobs = self.current_jobs().map(PipelineJob::status);
+        let triggers = self.triggers.iter().filter(|trigger| trigger["allow_failure"] != true);
+        let statuses: Vec<&str> = of_jobs.chain(triggers.filter_map(|own| own["status"].as_str())).collect();
+        if statuses.contains(&"failed") {
+            return Some(RunResult::Failed);
+        }
+        let is_done = statuses.iter().all(|status| ["success", "skipped", "manual"].contains(status));
+        (is_done && statuses.contains(&"success")).then_some(RunResult::Passed)
+    }
+
+    fn origin(&self) -> String {
+        self.reply.source.clone().unwrap_or_default()
+    }
+
+    fn passing_jobs(&self) -> Result<Vec<Job>, ApiError> {
+        let has_passed = |job: &PipelineJob| job.outcome() == Some(RunResult::Passed);
+        Ok(self.select(|job| !self.is_one_job && job.reply.name != OWN_JOB && has_passed(job)))
+    }
+
+    fn neighbours(&self, count: usize) -> Result<Vec<ListedRun>, Error> {
+        let base = Fact::Base.of(&self.shared_facts).or(self.reply.reference.as_deref());
+        let mut listed = Vec::new();
+        for branch in [base, None] {
+            let ids = latest_pipelines(&self.project, branch, count + 1)?;
+            for id in ids.into_iter().filter(|id| *id != self.reply.id).take(count) {
+                listed.push(ListedRun {
+                    link: self.project.page(&format!("pipelines/{id}")),
+                    latest_attempt: None,
+                });
+            }
+        }
+        Ok(listed)
     }
 
     fn download(&self, job: &Job, files: &mut JobFiles) -> Result<(), ApiError> {
@@ -220,7 +303,14 @@ impl CiRun for Pipeline {
     }
 
     fn rerun(&self, jobs: &[&Job], _: Duration) -> Vec<Rerun> {
-        jobs.iter().filter_map(|job| self.find(job)).map(retry).collect()
+        if jobs.is_empty() {
+            return Vec::new();
+        }
+        match self.obstacle() {
+            Ok(None) => jobs.iter().filter_map(|job| self.find(job)).map(retry).collect(),
+            Ok(Some(obstacle)) => vec![obstacle; jobs.len()],
+            Err(error) => vec![Rerun::Refused(error.needing(READ_SCOPE).to_string()); jobs.len()],
+        }
     }
 
     fn discussion(&self) -> Result<Option<Box<dyn Discussion>>, Error> {

@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -52,6 +53,8 @@ pub struct Client {
     pub longest_wait: Duration,
     /// If set, no request goes anywhere else, whatever links and redirects say.
     pub only_hosts: Option<Arc<[Host]>>,
+    /// The least that a server has said is left of its quota. Clones share it.
+    requests_left: Arc<AtomicU64>,
 }
 
 /// An attempt that failed, and whether to make another.
@@ -100,7 +103,18 @@ impl Client {
             patience: Duration::MAX,
             longest_wait: Duration::from_secs(90),
             only_hosts: None,
+            requests_left: Arc::new(AtomicU64::new(u64::MAX)),
         }
+    }
+
+    pub fn requests_left(&self) -> u64 {
+        self.requests_left.load(Ordering::Relaxed)
+    }
+
+    /// Claims one request of the quota, unless no more than `reserve` are left.
+    pub fn claim_request(&self, reserve: u64) -> bool {
+        let one_less = |left| (left > reserve).then(|| left - 1);
+        self.requests_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_less).is_ok()
     }
 
     pub fn get(&self, url: &Url) -> Result<Response, HttpError> {
@@ -241,7 +255,12 @@ impl Client {
         };
         let (head, body) = reply.into_parts();
         let body = Box::new(body.into_reader());
-        Ok(Response { status: head.status.as_u16(), url, headers: head.headers, body })
+        let response = Response { status: head.status.as_u16(), url, headers: head.headers, body };
+        // A refusal is waited out, after which the quota is new.
+        if let Some(left) = response.quota_left().filter(|_| response.status < 400) {
+            self.requests_left.fetch_min(left, Ordering::Relaxed);
+        }
+        Ok(response)
     }
 
     fn run(

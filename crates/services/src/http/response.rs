@@ -58,13 +58,14 @@ impl Response {
         }
     }
 
+    /// How many more requests the server allows for now.
+    pub fn quota_left(&self) -> Option<u64> {
+        self.header("x-ratelimit-remaining")?.parse().ok()
+    }
+
     /// GitHub and GitLab give the time in seconds since 1970, and Jira as a date.
     fn quota_reset(&self) -> Option<Duration> {
-        let is_used_up = match self.header("x-ratelimit-remaining") {
-            Some(remaining) => remaining == "0",
-            None => self.status == 429,
-        };
-        if !is_used_up {
+        if !self.quota_left().map_or(self.status == 429, |left| left == 0) {
             return None;
         }
         let text = self.header("x-ratelimit-reset").or(self.header("ratelimit-reset"))?;

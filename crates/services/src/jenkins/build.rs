@@ -5,19 +5,20 @@ use std::time::Duration;
 use bugsig_core::Error;
 use bugsig_core::model::rerun::Rerun;
 use bugsig_core::model::{Fact, RunResult};
+use bugsig_exports::fields;
 use serde_json::Value;
 
 use super::client::{JenkinsJob, READ_PERMISSION};
 use super::reply::{self, BuildReply};
 use crate::api_error::{ApiError, if_offered};
-use crate::ci::{CiRun, Job, JobFiles, may_hold_results};
+use crate::ci::{CiRun, Job, JobFiles, ListedRun, may_hold_results};
 use crate::discussion::Discussion;
 use crate::http::Method;
 use crate::thread::Thread;
 
 const LOG: &str = "console.log";
-/// How far to look back for earlier attempts.
-const MOST_ATTEMPTS: u32 = 20;
+/// How many builds to look back for earlier attempts.
+const EARLIER_BUILDS: usize = 100;
 const MOST_ARTIFACTS: usize = 500;
 
 pub struct Build {
@@ -51,34 +52,51 @@ impl Build {
         Ok(build.filter(|build| build.number == number))
     }
 
+    /// Jenkins has no attempts. A build counts as one more if somebody asked for it, and the last one with its
+    /// commit and parameters had failed. Builds of other commits or parameters may lie between the two.
     fn times_run(&self) -> Result<u32, ApiError> {
         let mut times = 1;
-        let mut oldest = None;
-        while times < MOST_ATTEMPTS {
-            let later = oldest.as_ref().unwrap_or(&self.reply);
-            match self.other_build(later.number.saturating_sub(1))? {
-                Some(earlier) if later.repeats(&earlier) => oldest = Some(earlier),
-                _ => break,
+        let mut is_rerun = self.reply.was_requested();
+        for number in (1..self.reply.number).rev().take(EARLIER_BUILDS) {
+            if !is_rerun {
+                break;
             }
-            times += 1;
+            let Some(earlier) = self.other_build(number)? else { continue };
+            if earlier.is_like(&self.reply) && earlier.may_have_commit_of(&self.reply) {
+                if earlier.outcome() == Some(RunResult::Passed) {
+                    break;
+                }
+                times += 1;
+                is_rerun = earlier.was_requested();
+            }
         }
         Ok(times)
     }
 
-    /// Whether the same build is already waiting, running or done.
-    fn was_repeated(&self) -> Result<bool, ApiError> {
-        if self.other_build(self.reply.number + 1)?.is_some_and(|next| next.repeats(&self.reply)) {
-            return Ok(true);
+    /// The later builds of this branch with these parameters.
+    fn successors(&self) -> Result<Vec<BuildReply>, ApiError> {
+        let mut successors = Vec::new();
+        let latest = if_offered(self.jenkins.summary("builds[number]"))?;
+        let numbers = fields::items(&latest["builds"]).iter().filter_map(|build| build["number"].as_u64());
+        for number in numbers.filter(|number| *number > self.reply.number) {
+            successors.extend(self.other_build(number)?.filter(|later| later.is_like(&self.reply)));
         }
-        // With parameters the waiting build may be another, and Jenkins merges equal ones itself.
-        Ok(!self.reply.has_parameters() && if_offered(self.jenkins.summary("inQueue"))?["inQueue"] == true)
+        Ok(successors)
     }
 
     fn start_again(&self) -> Result<Rerun, ApiError> {
         if self.reply.building {
             return Ok(Rerun::RunUnfinished);
         }
-        if self.was_repeated()? {
+        if let Some(newest) = self.successors()?.first() {
+            return Ok(if newest.may_have_commit_of(&self.reply) {
+                Rerun::Superseded
+            } else {
+                Rerun::Outdated
+            });
+        }
+        // With parameters the waiting build may be another, and Jenkins merges equal ones itself.
+        if !self.reply.has_parameters() && if_offered(self.jenkins.summary("inQueue"))?["inQueue"] == true {
             return Ok(Rerun::Superseded);
         }
         let api = &self.jenkins.api;
@@ -115,8 +133,20 @@ impl CiRun for Build {
         !self.reply.building && self.reply.outcome().is_some()
     }
 
-    fn has_failed(&self) -> bool {
-        self.reply.outcome() == Some(RunResult::Failed)
+    fn outcome(&self) -> Option<RunResult> {
+        self.reply.outcome()
+    }
+
+    fn origin(&self) -> String {
+        self.jenkins.names().join("/")
+    }
+
+    fn neighbours(&self, count: usize) -> Result<Vec<ListedRun>, Error> {
+        let mut numbers = self.jenkins.latest_builds(count + 1)?;
+        numbers.retain(|number| *number != self.reply.number);
+        let listed =
+            |number| ListedRun { link: format!("{}{number}", self.jenkins.api.base), latest_attempt: None };
+        Ok(numbers.into_iter().take(count).map(listed).collect())
     }
 
     fn download(&self, job: &Job, files: &mut JobFiles) -> Result<(), ApiError> {
@@ -145,6 +175,12 @@ impl CiRun for Build {
     fn discussion(&self) -> Result<Option<Box<dyn Discussion>>, Error> {
         let change = self.jobs.first().and_then(|job| Fact::Change.of(&job.facts)?.parse().ok());
         let Some((remote, number)) = self.reply.remote().zip(change) else { return Ok(None) };
+        // The comment is the latest build's that came to an end.
+        let has_ended =
+            |later: &BuildReply| matches!(later.outcome(), Some(RunResult::Passed | RunResult::Failed));
+        if self.successors()?.iter().any(has_ended) {
+            return Ok(None);
+        }
         Thread::of_remote(remote, number)?.open(&self.jenkins.api.client).map(Some)
     }
 }

@@ -72,8 +72,14 @@ impl BuildReply {
         self.actions.iter().rfind(|action| action["lastBuiltRevision"].is_object()).unwrap_or(&Value::Null)
     }
 
+    /// A pull request is merged with its base anew in each build. `lastBuiltRevision` is then that merge, and
+    /// the commit that was pushed is the `marked` one.
     fn commit(&self) -> Option<&str> {
-        self.checkout()["lastBuiltRevision"]["SHA1"].as_str()
+        let checkout = self.checkout();
+        let mut branches =
+            checkout["buildsByBranchName"].as_object().into_iter().flat_map(|all| all.values());
+        let own = branches.find(|branch| branch["buildNumber"] == self.number);
+        own.and_then(|own| own["marked"]["SHA1"].as_str()).or(checkout["lastBuiltRevision"]["SHA1"].as_str())
     }
 
     fn branch(&self) -> Option<&str> {
@@ -89,21 +95,23 @@ impl BuildReply {
         self.checkout()["remoteUrls"][0].as_str()
     }
 
-    /// Jenkins has no attempts. A build counts as one more if somebody asked for it after a failure, with the
-    /// same commit and parameters. A nightly build that fails again is no rerun.
-    pub fn repeats(&self, earlier: &Self) -> bool {
+    /// Whether somebody asked for it, as a rerun does. A nightly build that fails again is no rerun.
+    pub fn was_requested(&self) -> bool {
         let causes: Vec<&str> =
             self.in_actions("causes").filter_map(|cause| cause["_class"].as_str()).collect();
-        let was_requested = match causes[..] {
+        match causes[..] {
             [] => self.commit().is_some(),
             _ => causes.iter().any(|cause| REQUESTS.iter().any(|request| cause.ends_with(request))),
-        };
-        // A build that failed before its checkout has no commit.
-        let has_other_commit = self.commit().zip(earlier.commit()).is_some_and(|(own, other)| own != other);
-        was_requested
-            && !has_other_commit
-            && earlier.outcome() == Some(RunResult::Failed)
-            && self.parameters() == earlier.parameters()
+        }
+    }
+
+    /// Whether both build one branch with the same parameters, at whichever commits.
+    pub fn is_like(&self, other: &Self) -> bool {
+        may_be_equal(self.branch(), other.branch()) && self.parameters() == other.parameters()
+    }
+
+    pub fn may_have_commit_of(&self, other: &Self) -> bool {
+        may_be_equal(self.commit(), other.commit())
     }
 
     /// The job's name, and the build's facts. In a multibranch project `shop/main` and `shop/PR-12` are the one
@@ -136,15 +144,18 @@ impl BuildReply {
     }
 }
 
+/// A build that failed before its checkout has no commit and no branch.
+fn may_be_equal(one: Option<&str>, other: Option<&str>) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other)
+}
+
 /// 12 for the jobs `PR-12`, `MR-12` and `PR-12-merge`.
 fn change_number(job: &str) -> Option<&str> {
     let rest = job.strip_prefix("PR-").or(job.strip_prefix("MR-"))?;
     rest.split('-').next().filter(|number| is_number(number))
 }
 
-// The tests that Jenkins' JUnit plugin has recorded for a build.
-
-/// A matrix or Maven build gathers the reports of its parts.
+/// The tests that the JUnit plugin has recorded. A matrix or Maven build gathers the reports of its parts.
 pub fn cases(report: &Value) -> Vec<Case> {
     let mut all = Vec::new();
     for suite in items(&report["suites"]) {

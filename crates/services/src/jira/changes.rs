@@ -63,6 +63,9 @@ impl ChangeList for Changes {
         let list = reply.get_mut("issues").map(Value::take).unwrap_or_default();
         let bugs = listed_bugs(list, "/key", "/fields/updated", &self.site.api)?;
         if self.site.edition() == Edition::Cloud {
+            if self.next.token.is_none() {
+                self.site.check_token()?;
+            }
             let token = reply["nextPageToken"].as_str().unwrap_or_default();
             let is_last = token.is_empty() || reply["isLast"] == true;
             self.next.token = (!is_last).then(|| token.to_owned());

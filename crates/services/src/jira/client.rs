@@ -82,6 +82,14 @@ impl Jira {
         Ok(reply.json)
     }
 
+    /// Cloud takes an expired token for no token, and then finds no issues. It does refuse to say who that is.
+    pub fn check_token(&self) -> Result<(), ApiError> {
+        match self.api.login.has_token().then(|| self.api.get(&self.url(&["myself"], &[]))) {
+            Some(Err(error)) if !error.is_missing() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     pub fn issue(&self, key: &str, fields: &str) -> Result<Value, ApiError> {
         let fetched = self.api.get_as(&self.url(&["issue", key], &[("fields", fields)]));
         match fetched {

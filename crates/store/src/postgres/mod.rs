@@ -1,5 +1,6 @@
 //! PostgreSQL: a pool of connections to one database, which any number of processes may share.
 
+mod certificates;
 mod errors;
 mod session;
 mod tls;
@@ -15,8 +16,7 @@ use url::Url;
 
 use super::connection::Fault;
 
-/// They are opened when they are needed, and closed when they have been idle for a while.
-const MOST_CONNECTIONS: u32 = 64;
+/// Connections are opened when they are needed, and closed when they have been idle for this long.
 const LONGEST_IDLE: Duration = Duration::from_secs(60);
 
 pub struct Pool {
@@ -37,7 +37,7 @@ impl Pool {
         let caches = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
         let cache = caches.join("bugsig").join(format!("{:016x}", hasher.finish()));
         let slots = r2d2::Pool::builder()
-            .max_size(MOST_CONNECTIONS)
+            .max_size(url.pool_size)
             .min_idle(Some(0))
             .idle_timeout(Some(LONGEST_IDLE))
             .build_unchecked(Slots);
@@ -45,7 +45,9 @@ impl Pool {
     }
 
     pub fn connect(&self) -> Result<Postgres, Fault> {
-        let mut slot = self.slots.get().map_err(|error| Fault::new(error, "it is busy; try again"))?;
+        let mut slot = self.slots.get().map_err(|error| {
+            Fault::new(error, "it is busy; try again, or raise `pool_size` in the address")
+        })?;
         if !slot.as_mut().is_some_and(Session::is_usable) {
             *slot = Some(Session::open(&self.url)?);
             // Without the folder, the index is held in memory.

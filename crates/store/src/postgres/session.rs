@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use postgres::fallible_iterator::FallibleIterator;
 use postgres::types::{ToSql, Type};
-use postgres::{Client, Statement};
+use postgres::{Client, SimpleQueryMessage, Statement};
 
 use super::url::Url;
-use super::{Slots, errors, tls};
+use super::{Slots, errors};
 use crate::connection::{self, Connection, Fault, Transaction, lock_timeout};
 use crate::value::{FromValue, Params, Row, Value};
 
 /// Every query is written to follow indexes. Left to its statistics, which lag behind an import, the planner
 /// would read whole tables.
 const SETTINGS: &str = "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; \
-                        SET join_collapse_limit = 1; SET jit = off";
+                        SET join_collapse_limit = 1; SET jit = off; SET bugsig.session = 'used'";
 /// Writers take turns, as in SQLite. The number spells `bugsig`.
 const BEGIN_WRITING: &str =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(108256386312551)";
@@ -31,7 +31,12 @@ pub struct Session {
 
 impl Session {
     pub fn open(url: &Url) -> Result<Self, Fault> {
-        let mut client = url.config.connect(tls::connector(&url.trust)?).map_err(errors::while_connecting)?;
+        let mut client = url.config.connect(url.tls.connector()?).map_err(errors::while_connecting)?;
+        // A session of its own starts without the mark that is set below.
+        let marks = client.simple_query("SELECT 1 WHERE current_setting('bugsig.session', true) = 'used'")?;
+        if marks.iter().any(|message| matches!(message, SimpleQueryMessage::Row(_))) {
+            return Err(Fault::new("it gave this client another's session", errors::POOLER));
+        }
         // A timeout of 0 would mean none.
         let milliseconds = lock_timeout()?.as_millis().max(1);
         client.batch_execute(&format!("{SETTINGS}; SET lock_timeout = {milliseconds}"))?;

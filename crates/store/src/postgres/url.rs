@@ -1,12 +1,13 @@
 //! Reads a `postgres://` address. No message quotes it, since it may hold a password.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use postgres::Config;
-use postgres::config::{Host, SslMode};
+use postgres::config::Host;
 
-use super::tls::Trust;
+use super::tls::Tls;
 use crate::connection::Fault;
 
 const FORM: &str = "give a folder, or postgres://USER:PASSWORD@HOST:PORT/DATABASE with any `@`, `/`, `?` or `%` \
@@ -16,9 +17,27 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const KEEPALIVE: Duration = Duration::from_secs(15);
 const SILENCE: Duration = Duration::from_secs(60);
 
+const POOL_SIZE: u32 = 64;
+/// libpq's settings that have no effect here. Any other word may be a part of the password, and is not shown.
+const UNSUPPORTED: [&str; 12] = [
+    "passfile",
+    "service",
+    "sslpassword",
+    "sslcertmode",
+    "sslcompression",
+    "sslsni",
+    "ssl_min_protocol_version",
+    "ssl_max_protocol_version",
+    "gssencmode",
+    "requirepeer",
+    "require_auth",
+    "client_encoding",
+];
+
 pub struct Url {
     pub config: Config,
-    pub trust: Trust,
+    pub tls: Tls,
+    pub pool_size: u32,
 }
 
 impl Url {
@@ -34,17 +53,23 @@ impl Url {
             return Err(malformed());
         }
         let mut options: Vec<&str> = query.split('&').filter(|option| !option.is_empty()).collect();
-        let mode = take(&mut options, "sslmode=");
-        let authorities = take(&mut options, "sslrootcert=");
+        if let Some(name) = UNSUPPORTED.iter().find(|name| take(&mut options, name).is_some()) {
+            return Err(Fault::new(format!("bugsig does not have the setting `{name}`"), "remove it"));
+        }
+        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let tls = Tls::new(|name| take(&mut options, name), variable, &libpq_folder())?;
+        let pool_size = take(&mut options, "pool_size").map_or(Some(POOL_SIZE), |size| size.parse().ok());
+        let pool_size = pool_size.filter(|size| (2..=1000).contains(size));
+        let pool_size = pool_size
+            .ok_or_else(|| Fault::new("its `pool_size` is wrong", "give a number from 2 to 1000"))?;
         let plain = format!("postgres://{place}?{}", options.join("&"));
         let mut config: Config = plain.parse().map_err(|_| malformed())?;
         if config.get_hosts().is_empty() {
             return Err(Fault::new("it names no host", FORM));
         }
-        let (mode, trust) = security(mode.as_deref(), authorities)?;
-        config.ssl_mode(mode);
+        config.ssl_mode(tls.mode);
         add_defaults(&mut config);
-        Ok(Self { config, trust })
+        Ok(Self { config, tls, pool_size })
     }
 
     /// The address without its user, password and options.
@@ -60,23 +85,19 @@ impl Url {
 }
 
 /// Removes an option that the library does not know in full, and returns its value.
-fn take(options: &mut Vec<&str>, start: &str) -> Option<String> {
-    let option = options.extract_if(.., |option| option.starts_with(start)).last()?;
+fn take(options: &mut Vec<&str>, name: &str) -> Option<String> {
+    let start = format!("{name}=");
+    let option = options.extract_if(.., |option| option.starts_with(&start)).last()?;
     Some(percent_decode_str(&option[start.len()..]).decode_utf8_lossy().into_owned())
 }
 
-fn security(mode: Option<&str>, authorities: Option<String>) -> Result<(SslMode, Trust), Fault> {
-    let named = authorities.map(|path| if path == "system" { Trust::System } else { Trust::File(path) });
-    match (mode, named) {
-        (Some("disable"), _) => Ok((SslMode::Disable, Trust::Anyone)),
-        (None | Some("allow" | "prefer"), None) => Ok((SslMode::Prefer, Trust::Anyone)),
-        (Some("require"), None) => Ok((SslMode::Require, Trust::Anyone)),
-        (Some("verify-ca" | "verify-full"), None) => Ok((SslMode::Require, Trust::System)),
-        (None | Some("allow" | "prefer" | "require" | "verify-ca" | "verify-full"), Some(trust)) => {
-            Ok((SslMode::Require, trust))
-        }
-        _ => Err(Fault::new("its sslmode is unknown", "use disable, prefer, require or verify-full")),
-    }
+fn libpq_folder() -> PathBuf {
+    let folder = if cfg!(windows) {
+        dirs::config_dir().map(|folder| folder.join("postgresql"))
+    } else {
+        dirs::home_dir().map(|home| home.join(".postgresql"))
+    };
+    folder.unwrap_or_default()
 }
 
 fn add_defaults(config: &mut Config) {
@@ -95,6 +116,7 @@ fn add_defaults(config: &mut Config) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::postgres::tls::Trust;
 
     #[test]
     fn no_spelling_of_a_password_is_shown() {
@@ -120,10 +142,16 @@ mod tests {
     }
 
     #[test]
-    fn naming_an_authority_turns_checking_on() {
-        let url = Url::parse("postgres://db/runs?sslrootcert=my%20ca.pem&connect_timeout=1").unwrap();
-        assert_eq!(url.trust, Trust::File("my ca.pem".into()));
-        assert_eq!(url.config.get_ssl_mode(), SslMode::Require);
-        assert_eq!(url.config.get_connect_timeout(), Some(&Duration::from_secs(1)));
+    fn a_setting_is_read_or_named() {
+        let url =
+            Url::parse("postgres://db/runs?sslrootcert=my%20ca.pem&connect_timeout=1&pool_size=8").unwrap();
+        assert_eq!(url.tls.trust, Trust::File { path: "my ca.pem".into(), checks_host: true });
+        assert_eq!((url.config.get_connect_timeout(), url.pool_size), (Some(&Duration::from_secs(1)), 8));
+        for setting in ["pool_size", "sslmode", "sslcrl", "passfile"] {
+            let Err(Fault(message)) = Url::parse(&format!("postgres://db/runs?{setting}=0")) else {
+                panic!("{setting}")
+            };
+            assert!(message.contains(&format!("`{setting}`")), "{message}");
+        }
     }
 }
