@@ -12,37 +12,39 @@ actions_api() {
         "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/$1" <<<"Authorization: Bearer ${INPUT_TOKEN:-}"
 }
 
-# Takes an artifact's name, and prints the id and size of each that this workflow made, newest first.
+# Takes a run's id, and tells whether it is one of this workflow. `own_runs` has the latest hundred.
 # A pull request can upload an artifact of any name, but it cannot change what a workflow_run event runs.
-own_artifacts() {
-    local headers=$RUNNER_TEMP/bugsig-headers workflow=${GITHUB_WORKFLOW_REF%%@*} artifacts left runs
-    artifacts=$(actions_api "artifacts?name=$1&per_page=100" --dump-header "$headers") || return
-    left=$(tr -d '\r' <"$headers" | awk 'tolower($1) == "x-ratelimit-remaining:" { print $2 }' | tail -n 1)
-    [ "${left:-$SPARE_REQUESTS}" -ge "$SPARE_REQUESTS" ] || return
-    [ "$(jq '.artifacts | length' <<<"$artifacts")" != 0 ] || return 0
-    runs=$(actions_api "workflows/${workflow##*/}/runs?event=workflow_run&per_page=100" |
-        jq --compact-output '[.workflow_runs[].id]') || return
-    jq --raw-output --argjson runs "$runs" '
-        .artifacts | sort_by(.created_at) | reverse | .[]
-        | select((.expired | not) and (.workflow_run.id | IN($runs[])))
-        | "\(.id) \(.size_in_bytes)"' <<<"$artifacts"
+is_own_run() {
+    local path=${GITHUB_WORKFLOW_REF%%@*}
+    if grep -qx "$1" <<<"$own_runs"; then return 0; fi
+    [ "$1" -lt "$(tail -n 1 <<<"${own_runs:-0}")" ] &&
+        [ "$(actions_api "runs/$1" | jq --raw-output '"\(.event) \(.path)"')" = "workflow_run ${path#*/*/}" ]
 }
 
-# Takes an artifact's name and a folder, and unpacks the newest there. To find none is no failure.
+# Takes an artifact's name and a folder, and unpacks this workflow's newest there. To find none is no failure.
 # It deletes older copies, and sets `stored_bytes` to the size of those that stay.
 restore_artifact() {
-    local copies id size count=0
-    stored_bytes=0
-    copies=$(own_artifacts "$1") || return
+    local headers=$RUNNER_TEMP/bugsig-headers workflow=${GITHUB_WORKFLOW_REF%%@*} listing left copies id size run
+    local found=0
+    listing=$(actions_api "artifacts?name=$1&per_page=100" --dump-header "$headers") || return
+    left=$(tr -d '\r' <"$headers" | awk 'tolower($1) == "x-ratelimit-remaining:" { print $2 }' | tail -n 1)
+    [ "${left:-$SPARE_REQUESTS}" -ge "$SPARE_REQUESTS" ] || return
+    listing=$(jq '.artifacts | map(select((.expired | not) and .workflow_run.head_repository_id == .workflow_run.repository_id))
+        | sort_by(.created_at) | reverse' <<<"$listing")
+    # A full page hides further copies, so then there is no room.
+    stored_bytes=$(jq 'if length < 100 then map(.size_in_bytes) | add // 0 else 999999999999 end' <<<"$listing")
+    copies=$(jq --raw-output '.[] | "\(.id) \(.size_in_bytes) \(.workflow_run.id)"' <<<"$listing")
     mkdir -p "$2"
     [ -n "$copies" ] || return 0
-    actions_api "artifacts/${copies%% *}/zip" --output "$2.zip" || return
-    unzip -q -o "$2.zip" -d "$2" || return
-    while read -r id size; do
-        count=$((count + 1))
-        if [ "$count" = 1 ] || [ "$count" -gt $((1 + MOST_DELETED)) ] ||
-            ! actions_api "artifacts/$id" --request DELETE 2>/dev/null; then
-            stored_bytes=$((stored_bytes + size))
+    own_runs=$(actions_api "workflows/${workflow##*/}/runs?event=workflow_run&per_page=100" |
+        jq '.workflow_runs[].id') || return
+    while read -r id size run && [ "$found" -le "$MOST_DELETED" ]; do
+        is_own_run "$run" || continue
+        found=$((found + 1))
+        if [ "$found" = 1 ]; then
+            actions_api "artifacts/$id/zip" --output "$2.zip" && unzip -q -o "$2.zip" -d "$2" || return
+        elif actions_api "artifacts/$id" --request DELETE 2>/dev/null; then
+            stored_bytes=$((stored_bytes - size))
         fi
     done <<<"$copies"
 }

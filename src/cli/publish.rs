@@ -153,8 +153,9 @@ impl Publishing {
         let name = &self.comment_name;
         let Some(first) = plan.ci_runs.first() else {
             let markdown = render::jobs::comment_of_reports(reports);
-            return Some(Comment { name, origin: None, markdown, only_as_update: false });
+            return Some(Comment { name, origin: None, run: None, markdown, only_as_update: false });
         };
+        let without_log: Vec<_> = plan.ci_runs.iter().flat_map(|run| run.failures_without_log()).collect();
         if failed.is_empty() && plan.ci_runs.iter().any(|run| run.outcome() != Some(RunResult::Passed)) {
             output::note("The comment stays as it is: no job failed, but the run did not pass.".into());
             return None;
@@ -163,8 +164,17 @@ impl Publishing {
         for FailedJob { job, report, rerun } in failed {
             entries.push(JobEntry { name: &job.name, url: &job.url, report: *report, rerun: rerun.as_ref() });
         }
+        for (name, url) in &without_log {
+            entries.push(JobEntry { name, url, report: None, rerun: None });
+        }
         let gates: Vec<String> = plan.ci_runs.iter().flat_map(|run| run.gates()).collect();
         let markdown = render::jobs::comment(&entries, &gates);
-        Some(Comment { name, origin: Some(first.origin()), markdown, only_as_update: failed.is_empty() })
+        Some(Comment {
+            name,
+            origin: Some(first.origin()),
+            run: Some(first.number()),
+            markdown,
+            only_as_update: failed.is_empty(),
+        })
     }
 }

@@ -76,6 +76,8 @@ const CERTIFICATES: &str = "
     echo subjectAltName=IP:127.0.0.1 >names
     issue old localhost '' '-newkey rsa:2048 -nodes'
     issue web localhost '-extfile names' \"$key\"
+    echo extendedKeyUsage=clientAuth >uses
+    issue misused localhost '-extfile uses' \"$key\"
     issue expired localhost '-days -1' \"$key\"
     issue client bugsig '' \"$key\"
     chmod 600 *.key";
@@ -115,7 +117,8 @@ fn tls_is_accepted_and_refused_as_by_psql() {
     };
 
     let mut accepted = 0;
-    for (server, version) in [("own", 3), ("old", 3), ("old", 2), ("web", 3), ("expired", 3)] {
+    for (server, version) in [("own", 3), ("old", 3), ("old", 2), ("web", 3), ("expired", 3), ("misused", 3)]
+    {
         serve(server, "scram-sha-256", &format!("ssl_max_protocol_version = 'TLSv1.{version}'"));
         for mode in ["disable", "prefer", "require", "verify-ca", "verify-full"] {
             accepted += u32::from(agree(server, "127.0.0.1", "", &[("PGSSLMODE", mode)]));
@@ -123,14 +126,11 @@ fn tls_is_accepted_and_refused_as_by_psql() {
         for mode in ["require", "verify-ca", "verify-full"] {
             for root in ["root.crt", "own.crt", "stranger.crt"] {
                 agree(server, "127.0.0.1", &format!("sslmode={mode}&sslrootcert={root}"), &[]);
-                // libpq goes by the common name even where the alternative names are all addresses.
-                if server != "web" {
-                    agree(server, "localhost", "", &[("PGSSLMODE", mode), ("PGSSLROOTCERT", root)]);
-                }
+                agree(server, "localhost", "", &[("PGSSLMODE", mode), ("PGSSLROOTCERT", root)]);
             }
         }
     }
-    assert_eq!(accepted, 10);
+    assert_eq!(accepted, 12);
     serve("web", "cert", "ssl_ca_file = 'root.crt'");
     assert!(agree("web", "127.0.0.1", "sslcert=client.crt&sslkey=client.key", &[]));
     assert!(!agree("web", "127.0.0.1", "sslmode=require", &[]));

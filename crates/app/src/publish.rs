@@ -11,6 +11,8 @@ pub struct Comment<'a> {
     pub name: &'a str,
     /// So has each workflow and event of a linked run.
     pub origin: Option<String>,
+    /// The number of the run that it is about. It never replaces the comment on a later one.
+    pub run: Option<u64>,
     pub markdown: String,
     /// Good news only replaces an earlier comment. A change that never failed gets none.
     pub only_as_update: bool,
@@ -25,10 +27,20 @@ pub fn comment(discussion: &dyn Discussion, comment: &Comment) -> Result<(), Err
 fn write(discussion: &dyn Discussion, comment: &Comment) -> Result<(), ApiError> {
     let marker = marker(comment.name, comment.origin.as_deref());
     let earlier = discussion.find_comment(&marker)?;
-    if earlier.is_none() && comment.only_as_update {
+    let is_wanted = match &earlier {
+        Some(earlier) => run_of(&earlier.text[marker.len()..]) <= comment.run,
+        None => !comment.only_as_update,
+    };
+    if !is_wanted {
         return Ok(());
     }
-    discussion.write_comment(earlier, &format!("{marker}\n{}", comment.markdown))
+    let run = comment.run.map(|number| format!("<!-- run {number} -->")).unwrap_or_default();
+    let text = format!("{marker}{run}\n{}", comment.markdown);
+    discussion.write_comment(earlier.map(|earlier| earlier.id), &text)
+}
+
+fn run_of(after_marker: &str) -> Option<u64> {
+    after_marker.strip_prefix("<!-- run ")?.split(' ').next()?.parse().ok()
 }
 
 pub fn label(discussion: &dyn Discussion, reports: &[Report]) -> Result<(), Error> {

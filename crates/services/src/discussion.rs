@@ -2,8 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::api_error::ApiError;
 use super::login::Login;
+
+pub struct Posted {
+    pub id: u64,
+    pub text: String,
+}
+
+impl Posted {
+    /// GitHub's comments and GitLab's notes name these fields alike.
+    pub fn read(comment: &Value) -> Option<Self> {
+        Some(Self { id: comment["id"].as_u64()?, text: comment["body"].as_str()?.to_owned() })
+    }
+}
 
 pub trait Discussion {
     /// Such as `example/shop#42`.
@@ -12,7 +26,7 @@ pub trait Discussion {
     fn login(&self) -> &Login;
 
     /// The comment by the token's owner that starts with `marker`.
-    fn find_comment(&self, marker: &str) -> Result<Option<u64>, ApiError>;
+    fn find_comment(&self, marker: &str) -> Result<Option<Posted>, ApiError>;
 
     /// Replaces the earlier comment, or else adds one.
     fn write_comment(&self, earlier: Option<u64>, markdown: &str) -> Result<(), ApiError>;

@@ -144,6 +144,9 @@ impl Selection {
             Some(RunResult::Passed) => output::note(format!("No job of {link} failed.")),
             _ => output::note(format!("No job of {link} failed, but the run did not pass.")),
         }
+        for (name, _) in run.failures_without_log() {
+            output::warning(format!("job {name} failed, and has no log; its page says why"));
+        }
         for gate in run.gates() {
             output::note(format!("Job {gate} is not scanned: it failed only to sum up the others."));
         }

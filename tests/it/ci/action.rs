@@ -194,7 +194,7 @@ fn a_red_run_costs_15_requests_and_3_for_each_failed_job_and_a_green_one_10() {
         github
             .state()
             .artifacts
-            .extend([901, 902].map(|run| Artifact::new("bugsig-history", run, history.clone())));
+            .extend([902, 903].map(|run| Artifact::new("bugsig-history", run, history.clone())));
         github.take_request_count();
 
         let red = Step::run(&github, "scan", &[]);
@@ -202,7 +202,7 @@ fn a_red_run_costs_15_requests_and_3_for_each_failed_job_and_a_green_one_10() {
         assert!(count <= 15 + 3 * failed as u64, "{count} requests with {failed} failed jobs");
         assert_eq!((github.rerun_jobs().len(), red.stored_runs()), (failed + 10, 80));
 
-        github.state().artifacts.push(Artifact::new("bugsig-history", 903, red.history()));
+        github.state().artifacts.push(Artifact::new("bugsig-history", 904, red.history()));
         github.state().finish_reruns("success");
         let green = Step::after(&github, "success", "scan", &[]);
         let count = github.take_request_count();

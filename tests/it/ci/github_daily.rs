@@ -63,7 +63,8 @@ fn good_news_needs_a_success_of_the_same_workflow_and_event() {
 fn a_gate_is_no_failure_of_its_own_and_all_failed_jobs_run_again() {
     let jobs = [("web", "failure", FLAKE), ("on linux", "cancelled", ""), ("all-green", "failure", "")];
     let github = GitHub::start(&jobs);
-    let script = github.state().jobs[2].log.replace("make", "exit 1");
+    let script =
+        github.state().jobs[2].log.replacen("Z make", "Z exit 1\n2026-12-20T10:01:00Z shell: bash", 1);
     github.state().jobs[2].minutes = (9, 0);
     assert_eq!(facts(&reports(&github.sandbox(), &[&github.link("runs/42")]), "job"), ["web", "all-green"]);
 
@@ -150,4 +151,48 @@ fn the_comment_first_says_whether_the_change_broke_it() {
         github.sandbox().ok(&["scan", &github.link("runs/42"), "--record", "--backfill=2", "--comment=auto"]);
         assert_has(github.only_comment().lines().nth(1).unwrap(), &format!("**Did I break this? {answer}"));
     }
+}
+
+#[test]
+fn an_older_run_of_the_same_commit_leaves_the_comment_alone() {
+    let github = GitHub::start(&[("build", "failure", BROKEN)]);
+    github.add_run(41, &[("build", "success", "")]);
+    let fork = json!({"id": 9, "full_name": "fork/shop", "owner": {"login": "fork"}});
+    let run =
+        json!({"event": "pull_request", "head_branch": "fix", "head_sha": COMMIT, "head_repository": fork});
+    github.state().runs.insert(41, run);
+    triage(&github, 42);
+    triage(&github, 41);
+    assert_has(&github.only_comment(), "1 job failed");
+}
+
+#[test]
+fn a_flake_that_fails_again_no_longer_clears_the_change() {
+    let github = GitHub::start(&[("web", "failure", FLAKE)]);
+    triage(&github, 42);
+    github.state().finish_reruns("failure");
+    triage(&github, 42);
+    assert_has(&github.only_comment(), "Cannot tell");
+}
+
+#[test]
+fn a_time_out_is_found_beside_a_cancelled_matrix() {
+    let github = GitHub::start(&[
+        ("web (1)", "failure", FLAKE),
+        ("web (2)", "cancelled", ""),
+        ("e2e", "cancelled", ""),
+    ]);
+    github.state().jobs[1].minutes = (0, 6);
+    github.state().jobs[2].annotation = Some("The job has exceeded the maximum execution time of 9m0s");
+    assert_eq!(facts(&reports(&github.sandbox(), &[&github.link("runs/42")]), "job"), ["web (1)", "e2e"]);
+}
+
+#[test]
+fn results_are_found_beside_a_report_that_has_none() {
+    let github = GitHub::start(&[("unit", "failure", "Artifact ID is 0\nArtifact ID is 1\n")]);
+    github.state().artifacts = vec![
+        Artifact::new("coverage-report", 42, zip(&[("index.html", b"<html>")])),
+        Artifact::new("out", 42, zip(&[("results.xml", RESULTS.as_bytes())])),
+    ];
+    assert_eq!(reports(&github.sandbox(), &[&github.link("runs/42")])[0]["tests"]["failed"], 1);
 }

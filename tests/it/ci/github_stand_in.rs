@@ -204,7 +204,7 @@ impl State {
             ("GET", ["workflows", "5"]) => Reply::json(200, json!({"id": 5, "name": "CI"})),
             ("GET", ["workflows", "bugsig.yml", "runs"]) => Reply::json(
                 200,
-                json!({"workflow_runs": Vec::from_iter((900..1000).map(|id| json!({"id": id})))}),
+                json!({"workflow_runs": Vec::from_iter((902..1000).rev().map(|id| json!({"id": id})))}),
             ),
             ("GET", ["workflows", "5" | "ci.yml", "runs"]) => self.list_runs(request, &host),
             ("GET", ["runs", _, "jobs"]) => self.list_jobs(request, id, self.attempt(id), &host),
@@ -292,6 +292,7 @@ impl State {
             (run["head_branch"], run["head_sha"]) = (json!("fix"), json!(COMMIT));
         } else if id >= 900 {
             (run["event"], run["workflow_id"]) = (json!("workflow_run"), json!(6));
+            run["path"] = json!(".github/workflows/bugsig.yml");
         }
         for (name, value) in self.runs.get(&id).and_then(Value::as_object).into_iter().flatten() {
             run[name] = value.clone();

@@ -161,6 +161,9 @@ fn a_failed_trigger_job_is_no_good_news() {
     gitlab.state().jobs[0]["status"] = json!("success");
     gitlab.state().trigger = Some("failed");
     assert_has(&note(), "1 job failed");
+    gitlab.state().jobs[0]["status"] = json!("failed");
+    assert_has(&note(), "2 jobs failed");
+    gitlab.state().jobs[0]["status"] = json!("success");
     gitlab.state().trigger = None;
     assert_has(&note(), "no job failed");
 }

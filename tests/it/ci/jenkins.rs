@@ -223,3 +223,29 @@ fn an_older_or_aborted_build_leaves_the_comment_alone() {
     }
     assert_eq!(writes(&jenkins.server), [""; 0]);
 }
+
+#[test]
+fn reruns_end_though_builds_are_discarded_or_each_has_a_new_commit() {
+    for is_discarded in [true, false] {
+        let jenkins = Jenkins::start();
+        jenkins.add("FAILURE", FLAKE, |build| build["number"] = json!(if is_discarded { 0 } else { 1 }));
+        let again = jenkins.add("FAILURE", FLAKE, |build| {
+            merge(build, "c2");
+            build["actions"][0] = json!({"causes": [{"_class": "hudson.model.Cause$UserIdCause"}]});
+        });
+        jenkins.sandbox().ok(&["scan", &again, "--rerun"]);
+        assert_eq!(writes(&jenkins.server), [""; 0]);
+    }
+}
+
+#[test]
+fn a_later_push_outdates_a_build_though_its_plugin_s_parameters_differ() {
+    let jenkins = Jenkins::start();
+    let [old, _] = ["c1", "c2"].map(|commit| {
+        let parameters =
+            json!([{"name": "ghprbPullId", "value": "7"}, {"name": "ghprbActualCommit", "value": commit}]);
+        jenkins.add("FAILURE", FLAKE, |build| build["actions"][1] = json!({"parameters": parameters}))
+    });
+    jenkins.sandbox().ok(&["scan", &old, "--rerun"]);
+    assert_eq!(writes(&jenkins.server), [""; 0]);
+}

@@ -51,12 +51,16 @@ impl Blame {
         let base = report.run.fact(Fact::Base);
         self.base = self.base.take().or(base.map(str::to_owned));
         self.unread_jobs += usize::from(!report.problems.is_empty() || report.failures.is_empty());
+        // A mistyped host name looks like a network flake, until it fails again.
+        let is_first_attempt = report.run.fact(Fact::Attempt).is_none_or(|attempt| attempt == "1");
         for failure in &report.failures {
             let history = failure.history.as_ref();
             let status = history.map(|history| history.status);
             let count = if failure.guess {
                 &mut self.undecided
-            } else if status == Some(HistoryStatus::Flaky) || has_only_passing_causes(failure, report) {
+            } else if status == Some(HistoryStatus::Flaky)
+                || (is_first_attempt && has_only_passing_causes(failure, report))
+            {
                 &mut self.flakes
             } else if status == Some(HistoryStatus::Broken) && base.is_some() {
                 &mut self.also_on_base

@@ -75,6 +75,14 @@ pub trait CiRun: Send + Sync {
         Vec::new()
     }
 
+    /// The names and pages of what failed and has no log, such as a job that could not start another pipeline.
+    fn failures_without_log(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// A later run has a higher one.
+    fn number(&self) -> u64;
+
     fn is_finished(&self) -> bool;
 
     /// How the whole run ended. It may fail before any job has started. `None` while it runs or waits.

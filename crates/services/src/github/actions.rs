@@ -25,8 +25,8 @@ use crate::ci::{CiRun, Job, JobFiles, ListedRun, Wanted};
 use crate::discussion::Discussion;
 
 const LOG: &str = "job.log";
-/// GitHub kills a job that has not ended this long after it was cancelled.
-const CANCELLING: SignedDuration = SignedDuration::from_mins(5);
+/// Jobs that are cancelled together mostly end within the first of these. GitHub kills the rest after the second.
+const CANCELLING: [SignedDuration; 2] = [SignedDuration::from_secs(15), SignedDuration::from_mins(5)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RunLink {
@@ -122,29 +122,36 @@ impl WorkflowRun {
             Vec::from_iter(jobs.iter().filter(|job| job.outcome() == Some(RunResult::Aborted)));
         cancelled.sort_by_key(|job| job.completed_at);
         let mut timed_out = HashMap::new();
-        let mut cancelled_until = None;
+        let mut stopped: Vec<&JobReply> = Vec::new();
         for job in cancelled {
-            if cancelled_until.is_some() && job.completed_at <= cancelled_until {
+            let has_ended_with = |other: &&JobReply| {
+                let longest = CANCELLING[usize::from(other.matrix() == job.matrix())];
+                job.completed_at
+                    .zip(other.completed_at)
+                    .is_some_and(|(end, start)| end.duration_since(start) <= longest)
+            };
+            if stopped.iter().any(has_ended_with) {
                 continue;
             }
             let reasons = self.annotations(job.id);
             if reasons.iter().any(|text| text.contains("exceeded the maximum execution time")) {
                 timed_out.insert(job.id, reasons);
             } else {
-                cancelled_until = job.completed_at.and_then(|end| end.checked_add(CANCELLING).ok());
+                stopped.push(job);
             }
         }
         timed_out
     }
 
     fn is_gate(&self, job: &JobReply) -> bool {
-        let follows = |other: &JobReply| {
-            other.run_attempt == job.run_attempt
-                && self.outcome_of(other) == Some(RunResult::Failed)
-                && gate::may_follow(job, other)
+        let others =
+            Vec::from_iter(self.attempts.0.iter().filter(|other| other.run_attempt == job.run_attempt));
+        let has_failed_before = |other: &&JobReply| {
+            self.outcome_of(other) == Some(RunResult::Failed) && other.started_at < job.started_at
         };
         job.outcome() == Some(RunResult::Failed)
-            && self.attempts.0.iter().any(follows)
+            && others.iter().any(has_failed_before)
+            && gate::may_follow(job, &others)
             && self.repository.download(&log_path(job.id)).is_ok_and(gate::has_log_of_gate)
     }
 
@@ -246,6 +253,10 @@ impl CiRun for WorkflowRun {
     /// GitHub tells it only of the latest attempt.
     fn outcome(&self) -> Option<RunResult> {
         self.run.outcome().filter(|_| self.attempt == self.run.attempt())
+    }
+
+    fn number(&self) -> u64 {
+        self.run.id
     }
 
     fn origin(&self) -> String {

@@ -30,16 +30,16 @@ pub fn add_results(all: &[Artifact], marks: &LogMarks, repository: &Repository, 
     let own = all.iter().filter(|artifact| marks.has_uploaded(artifact.id, &artifact.name));
     let (results, mut others): (Vec<_>, Vec<_>) =
         own.filter(|artifact| !artifact.is_other_file()).partition(|artifact| artifact.is_named_as_results());
-    for artifact in &results {
-        if let Err(reason) = artifact.add_to(files, repository) {
-            files.add_problem(
-                &format!("artifacts/{}", artifact.name),
-                format!("its test results were not read: {reason}"),
-            );
-        }
+    let mut has_results = false;
+    for artifact in results {
+        has_results |= artifact.add_to(files, repository).unwrap_or_else(|reason| {
+            let message = format!("its test results were not read: {reason}");
+            files.add_problem(&format!("artifacts/{}", artifact.name), message);
+            true
+        });
     }
     // Nothing says that these hold results, so one that cannot be read casts no doubt on the report.
-    others.retain(|artifact| results.is_empty() && artifact.size_in_bytes <= LARGEST_UNNAMED);
+    others.retain(|artifact| !has_results && artifact.size_in_bytes <= LARGEST_UNNAMED);
     others.sort_by_key(|artifact| artifact.size_in_bytes);
     for (index, artifact) in others.into_iter().enumerate() {
         let read = match index {
@@ -66,7 +66,8 @@ impl Artifact {
         is_file.is_match(&self.name)
     }
 
-    fn add_to(&self, files: &mut JobFiles, repository: &Repository) -> Result<(), String> {
+    /// Returns whether it held test results.
+    fn add_to(&self, files: &mut JobFiles, repository: &Repository) -> Result<bool, String> {
         if self.expired {
             return Err("this artifact has expired".to_owned());
         }
@@ -76,8 +77,8 @@ impl Artifact {
         }
         match repository.download(&format!("actions/artifacts/{}/zip", self.id)) {
             // It is a web page.
-            Err(ApiError { refusal: Refusal::Malformed, .. }) => Ok(()),
-            download => files.try_results(&self.name, download).map(drop),
+            Err(ApiError { refusal: Refusal::Malformed, .. }) => Ok(false),
+            download => files.try_results(&self.name, download),
         }
     }
 }

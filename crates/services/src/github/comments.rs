@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::client::Repository;
 use crate::api::FULL_PAGES;
 use crate::api_error::{ApiError, Refusal};
-use crate::discussion::Discussion;
+use crate::discussion::{Discussion, Posted};
 use crate::http::Method;
 use crate::login::Login;
 
@@ -21,7 +21,7 @@ pub struct PullRequest {
 
 impl PullRequest {
     /// Anyone can write the marker, so the author must be the token's owner too.
-    fn own_comment(&self, marker: &str) -> Result<Option<u64>, ApiError> {
+    fn own_comment(&self, marker: &str) -> Result<Option<Posted>, ApiError> {
         let api = &self.repository.api;
         let url = self.repository.url(&format!("issues/{}/comments", self.number), &[FULL_PAGES]);
         let mut marked: Vec<Value> = api.list(url, "")?;
@@ -40,7 +40,7 @@ impl PullRequest {
             }
             _ => marked.sort_by_key(|comment| comment["user"]["type"] != "Bot"),
         }
-        Ok(marked.first().and_then(|comment| comment["id"].as_u64()))
+        Ok(marked.first().and_then(Posted::read))
     }
 
     fn write(&self, method: Method, path: &str, body: &Value) -> Result<(), ApiError> {
@@ -57,7 +57,7 @@ impl Discussion for PullRequest {
         &self.repository.api.login
     }
 
-    fn find_comment(&self, marker: &str) -> Result<Option<u64>, ApiError> {
+    fn find_comment(&self, marker: &str) -> Result<Option<Posted>, ApiError> {
         self.own_comment(marker).map_err(|error| error.needing("`pull-requests: write`"))
     }
 

@@ -11,49 +11,68 @@ use super::replies::JobReply;
 const LONGEST_SECONDS: i64 = 120;
 const LARGEST_LOG: u64 = 256 << 10;
 
-/// Whether it started after `failed` had ended, and was brief. Only then is its log worth a request.
-pub fn may_follow(job: &JobReply, failed: &JobReply) -> bool {
-    let is_later = failed.completed_at.zip(job.started_at).is_some_and(|(end, start)| end <= start);
-    job.id != failed.id && is_later && job.seconds().is_some_and(|seconds| seconds <= LONGEST_SECONDS)
+/// Whether it was brief, and started when the others had ended. Only then is its log worth a request.
+pub fn may_follow(job: &JobReply, others: &[&JobReply]) -> bool {
+    let is_apart = |other: &&JobReply| {
+        other.id == job.id
+            || other.started_at >= job.started_at
+            || other.completed_at.is_some_and(|end| Some(end) <= job.started_at)
+    };
+    job.seconds().is_some_and(|seconds| seconds <= LONGEST_SECONDS) && others.iter().all(is_apart)
 }
 
-/// Whether the step that failed did nothing but look at results.
+/// Whether the job did no work, and failed in a step that looked at results.
 ///
 /// The runner shows a step's script, inputs and variables with their expressions filled in. A gate's
 /// `test ${{ needs.unit.result }} = success` thus reads `test failure = success`. Others test the results in their
 /// `if`, which is not shown, and only run `exit 1`.
 pub fn has_log_of_gate(log: impl Read) -> bool {
-    let Some(heading) = heading_of_failed_step(log) else { return false };
-    let text = heading.join("\n");
-    let compares_results = regex!(r#"[\s"'=:\[,]failure(?:$|[\s"'\],])"#).is_match(&text)
-        && regex!(r#"=\s*["']?(?:success|failure)\b|"result"|^Run \S+/alls-green@"#).is_match(&text);
-    let script: Vec<&String> = heading[1..].iter().take_while(|line| !line.starts_with("shell: ")).collect();
-    let only_exits = script.last().is_some_and(|line| line.ends_with("exit 1"))
-        && script
-            .iter()
-            .all(|line| regex!(r"^(?:(?:echo [^;&|$`]*(?:;|&&)? *)?(?:exit 1)?|#.*)$").is_match(line));
-    compares_results || only_exits
+    let steps = headings_up_to_error(log);
+    let Some(failed) = steps.last() else { return false };
+    let text = failed.join("\n");
+    let tells_of_results = regex!(
+        r#"(?i)[\s"'=:\[,](?:failure|cancelled)(?:$|[\s"'\],])|"true" ==? "true"|\b(?:jobs?|needs)\b"#
+    );
+    let only_exits = script(failed).eq(["exit 1"]);
+    steps.iter().all(|heading| does_no_work(heading)) && (only_exits || tells_of_results.is_match(&text))
 }
 
-/// The lines of the `Run` group that stands last before the first error.
-fn heading_of_failed_step(log: impl Read) -> Option<Vec<String>> {
-    let mut heading = Vec::new();
+fn script(heading: &[String]) -> impl Iterator<Item = &str> {
+    heading[1..].iter().map(String::as_str).take_while(|line| !line.starts_with("shell: "))
+}
+
+fn does_no_work(heading: &[String]) -> bool {
+    if !heading.iter().any(|line| line.starts_with("shell: ")) {
+        return heading[0].contains("/alls-green@");
+    }
+    let only_inspects = regex!(
+        r#"^(?:(?:if|elif|then|else|do|!) +)*(?:(?:echo|printf|exit|test|jq|for|fi|done|then|else|do)\b.*|[\[\]{}"'#].*|\w+=\S*|)$"#
+    );
+    let mut commands = script(heading).flat_map(|line| line.split([';', '&', '|']));
+    commands.all(|command| {
+        only_inspects.is_match(command.trim()) && !command.contains("$(") && !command.contains('`')
+    })
+}
+
+/// The lines of each `Run` group before the first error. None, if there is no error.
+fn headings_up_to_error(log: impl Read) -> Vec<Vec<String>> {
+    let mut headings: Vec<Vec<String>> = Vec::new();
     let mut is_in_heading = false;
     for line in BufReader::new(log.take(LARGEST_LOG)).lines().map_while(Result::ok) {
         let line = escapes::stripped(&line);
         let text = line.split_once(' ').map_or("", |(_time, text)| text.trim());
-        if let Some(title) = text.strip_prefix("##[group]").filter(|title| title.starts_with("Run ")) {
-            heading = vec![title.to_owned()];
+        if let Some(title) = text.strip_prefix("##[group]Run ") {
+            headings.push(vec![title.to_owned()]);
             is_in_heading = true;
         } else if text == "##[endgroup]" {
             is_in_heading = false;
-        } else if is_in_heading {
+        } else if let Some(heading) = headings.last_mut().filter(|_| is_in_heading) {
             heading.push(text.to_owned());
         } else if text.starts_with("##[error]") {
-            return Some(heading).filter(|heading| !heading.is_empty());
+            return headings;
         }
     }
-    None
+    Vec::new()
 }
 
 #[cfg(test)]
@@ -75,6 +94,8 @@ mod tests {
             "echo\necho 'A job failed' && exit 1\nshell: bash",
             "test\ntest \"failure\" = success\nshell: bash",
             "if\nif [ \"$UNIT\" != \"success\" ]; then exit 1; fi\nshell: bash\nenv:\n  UNIT: failure",
+            "if\nif [[ \"true\" == \"true\" ]]; then\n  exit 1\nfi\nshell: bash",
+            "echo\necho \"Failed: $R\"\nexit 1\nshell: bash\nenv:\n  R: success,failure",
             "re-actors/alls-green@release/v1\nwith:\n  jobs: {\n  \"unit\": {\n    \"result\": \"failure\",",
         ] {
             assert!(is_gate(heading), "{heading}");
@@ -85,6 +106,9 @@ mod tests {
             "echo\necho $(./check) && exit 1\nshell: bash",
             "ctest\nctest --output-on-failure\nshell: bash\nenv:\n  EXPECT: in success",
             "actions/checkout@v5\nwith:\n  ref: main",
+            "actions/checkout@v5\n##[endgroup]\n##[group]Run exit 1\nexit 1\nshell: bash",
+            "echo\necho \"Generated files are out of date.\"\nexit 1\nshell: bash",
+            "pytest\npytest || status=failure\nif [ \"$status\" = \"failure\" ]; then exit 1; fi\nshell: bash",
         ] {
             assert!(!is_gate(heading), "{heading}");
         }

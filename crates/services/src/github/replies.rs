@@ -93,6 +93,11 @@ impl JobReply {
         outcome(self.conclusion.as_deref()?)
     }
 
+    /// `test` of `test (ubuntu, 3.12)`.
+    pub fn matrix(&self) -> &str {
+        self.name.split(" (").next().unwrap_or(&self.name)
+    }
+
     pub fn seconds(&self) -> Option<i64> {
         Some(self.completed_at?.duration_since(self.started_at?).as_secs().max(0))
     }

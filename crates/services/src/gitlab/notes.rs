@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::client::{Project, WRITE_SCOPE, without_quick_actions};
 use crate::api::FULL_PAGES;
 use crate::api_error::{ApiError, if_offered};
-use crate::discussion::Discussion;
+use crate::discussion::{Discussion, Posted};
 use crate::http::Method;
 use crate::login::Login;
 
@@ -32,7 +32,7 @@ impl Discussion for MergeRequest {
         &self.project.api.login
     }
 
-    fn find_comment(&self, marker: &str) -> Result<Option<u64>, ApiError> {
+    fn find_comment(&self, marker: &str) -> Result<Option<Posted>, ApiError> {
         let api = &self.project.api;
         let url = self.project.url(&format!("merge_requests/{}/notes", self.number), &[FULL_PAGES]);
         let mut marked: Vec<Value> = api.list(url, "").map_err(|error| error.needing(WRITE_SCOPE))?;
@@ -43,7 +43,7 @@ impl Discussion for MergeRequest {
         // Anyone can write the marker, so the author must be the token's owner too.
         let user: Value = if_offered(api.get_as(&api.url(&["api", "v4", "user"], &[])))?;
         marked.retain(|note| user["id"].is_null() || note["author"]["id"] == user["id"]);
-        Ok(marked.first().and_then(|note| note["id"].as_u64()))
+        Ok(marked.first().and_then(Posted::read))
     }
 
     fn write_comment(&self, earlier: Option<u64>, markdown: &str) -> Result<(), ApiError> {

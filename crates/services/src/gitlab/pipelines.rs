@@ -5,6 +5,7 @@ use std::time::Duration;
 use bugsig_core::Error;
 use bugsig_core::model::rerun::Rerun;
 use bugsig_core::model::{Fact, Facts, RunResult};
+use bugsig_exports::fields;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -272,6 +273,26 @@ impl CiRun for Pipeline {
         }
         let is_done = statuses.iter().all(|status| ["success", "skipped", "manual"].contains(status));
         (is_done && statuses.contains(&"success")).then_some(RunResult::Passed)
+    }
+
+    fn failures_without_log(&self) -> Vec<(String, String)> {
+        let mut failures = Vec::new();
+        for trigger in
+            self.triggers.iter().filter(|own| own["status"] == "failed" && own["allow_failure"] != true)
+        {
+            let is_reason = |job: &PipelineJob| {
+                job.outcome() == Some(RunResult::Failed)
+                    && trigger["downstream_pipeline"]["id"] == job.pipeline
+            };
+            if !self.current_jobs().any(is_reason) {
+                failures.push((fields::text(&trigger["name"]), fields::text(&trigger["web_url"])));
+            }
+        }
+        failures
+    }
+
+    fn number(&self) -> u64 {
+        self.reply.id
     }
 
     fn origin(&self) -> String {

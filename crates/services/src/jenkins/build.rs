@@ -28,14 +28,22 @@ pub struct Build {
     jobs: Vec<Job>,
 }
 
+struct Count {
+    /// Of this commit.
+    attempt: u32,
+    /// With the failed builds of other commits that led straight to it. A commit that differs in each build must not
+    /// make reruns endless.
+    times_run: u32,
+}
+
 impl Build {
     pub fn open(jenkins: JenkinsJob, build: &str) -> Result<Self, ApiError> {
         let reply = jenkins.build(build)?;
         let mut opened = Self { jenkins, reply, jobs: Vec::new() };
         if let Some(outcome) = opened.reply.outcome() {
             let (name, mut facts) = opened.reply.name_and_facts(&opened.jenkins.names());
-            let times_run = opened.times_run()?;
-            Fact::Attempt.set(&mut facts, Some(times_run));
+            let Count { attempt, times_run } = opened.count_attempts()?;
+            Fact::Attempt.set(&mut facts, Some(attempt));
             let url = opened.url(&[""]).to_string();
             opened.jobs.push(Job { id: opened.reply.number, name, url, outcome, times_run, facts });
         }
@@ -54,23 +62,37 @@ impl Build {
 
     /// Jenkins has no attempts. A build counts as one more if somebody asked for it, and the last one with its
     /// commit and parameters had failed. Builds of other commits or parameters may lie between the two.
-    fn times_run(&self) -> Result<u32, ApiError> {
-        let mut times = 1;
+    fn count_attempts(&self) -> Result<Count, ApiError> {
+        let mut count = Count { attempt: 1, times_run: 1 };
         let mut is_rerun = self.reply.was_requested();
+        let mut is_unbroken = true;
         for number in (1..self.reply.number).rev().take(EARLIER_BUILDS) {
             if !is_rerun {
                 break;
             }
-            let Some(earlier) = self.other_build(number)? else { continue };
-            if earlier.is_like(&self.reply) && earlier.may_have_commit_of(&self.reply) {
-                if earlier.outcome() == Some(RunResult::Passed) {
-                    break;
-                }
-                times += 1;
+            let Some(earlier) = self.other_build(number)? else {
+                // It was discarded, and may have been an attempt.
+                count.times_run += u32::from(is_unbroken);
+                continue;
+            };
+            if !earlier.is_like(&self.reply) {
+                continue;
+            }
+            let is_same_commit = earlier.may_have_commit_of(&self.reply);
+            let has_passed = earlier.outcome() == Some(RunResult::Passed);
+            if is_same_commit && has_passed {
+                break;
+            }
+            is_unbroken &= !has_passed;
+            count.attempt += u32::from(is_same_commit);
+            count.times_run += u32::from(is_same_commit || is_unbroken);
+            if is_same_commit {
                 is_rerun = earlier.was_requested();
+            } else {
+                is_unbroken &= earlier.was_requested();
             }
         }
-        Ok(times)
+        Ok(count)
     }
 
     /// The later builds of this branch with these parameters.
@@ -135,6 +157,10 @@ impl CiRun for Build {
 
     fn outcome(&self) -> Option<RunResult> {
         self.reply.outcome()
+    }
+
+    fn number(&self) -> u64 {
+        self.reply.number
     }
 
     fn origin(&self) -> String {

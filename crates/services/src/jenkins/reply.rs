@@ -67,9 +67,12 @@ impl BuildReply {
         self.in_actions("parameters").next().is_some()
     }
 
-    /// Shared libraries are checked out first, so the project's own checkout is the last.
+    /// That of a pull request. Otherwise the last, since shared libraries are checked out first.
     fn checkout(&self) -> &Value {
-        self.actions.iter().rfind(|action| action["lastBuiltRevision"].is_object()).unwrap_or(&Value::Null)
+        let checkouts = || self.actions.iter().filter(|action| action["lastBuiltRevision"].is_object());
+        let is_of_change =
+            |own: &&Value| change_number(&text(&own["lastBuiltRevision"]["branch"][0]["name"])).is_some();
+        checkouts().find(is_of_change).or(checkouts().next_back()).unwrap_or(&Value::Null)
     }
 
     /// A pull request is merged with its base anew in each build. `lastBuiltRevision` is then that merge, and
@@ -107,7 +110,20 @@ impl BuildReply {
 
     /// Whether both build one branch with the same parameters, at whichever commits.
     pub fn is_like(&self, other: &Self) -> bool {
-        may_be_equal(self.branch(), other.branch()) && self.parameters() == other.parameters()
+        may_be_equal(self.branch(), other.branch()) && self.lasting_parameters() == other.lasting_parameters()
+    }
+
+    /// Without those in which a plugin describes one push of a change.
+    fn lasting_parameters(&self) -> BTreeMap<String, String> {
+        let mut parameters = self.parameters();
+        let (_, change_names) = CHANGE_PARAMETERS[0];
+        if change_names.iter().any(|name| parameters.contains_key(*name)) {
+            let is_of_push = |name: &str| {
+                ["ghprb", "gitlab", "GERRIT_", "sha1"].iter().any(|start| name.starts_with(start))
+            };
+            parameters.retain(|name, _| change_names.contains(&name.as_str()) || !is_of_push(name));
+        }
+        parameters
     }
 
     pub fn may_have_commit_of(&self, other: &Self) -> bool {

@@ -63,7 +63,7 @@ impl ChangeList for Changes {
         let list = reply.get_mut("issues").map(Value::take).unwrap_or_default();
         let bugs = listed_bugs(list, "/key", "/fields/updated", &self.site.api)?;
         if self.site.edition() == Edition::Cloud {
-            if self.next.token.is_none() {
+            if self.next.token.is_none() && bugs.is_empty() {
                 self.site.check_token()?;
             }
             let token = reply["nextPageToken"].as_str().unwrap_or_default();

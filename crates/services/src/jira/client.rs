@@ -85,7 +85,8 @@ impl Jira {
     /// Cloud takes an expired token for no token, and then finds no issues. It does refuse to say who that is.
     pub fn check_token(&self) -> Result<(), ApiError> {
         match self.api.login.has_token().then(|| self.api.get(&self.url(&["myself"], &[]))) {
-            Some(Err(error)) if !error.is_missing() => Err(error),
+            // A token with scopes is valid even if they do not cover this request.
+            Some(Err(error)) if !error.is_missing() && !error.to_string().contains("scope") => Err(error),
             _ => Ok(()),
         }
     }

@@ -11,8 +11,10 @@ use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 use x509_cert::Certificate;
 use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
+use x509_cert::der::oid::db::rfc5280::ID_KP_SERVER_AUTH;
 use x509_cert::der::{Decode, Encode};
-use x509_cert::ext::pkix::{BasicConstraints, NameConstraints, SubjectAltName};
+use x509_cert::ext::pkix::name::GeneralName;
+use x509_cert::ext::pkix::{BasicConstraints, ExtendedKeyUsage, NameConstraints, SubjectAltName};
 
 #[derive(Debug)]
 pub struct Authorities {
@@ -46,7 +48,14 @@ impl Verifier {
             && own.tbs_certificate.to_der().is_ok_and(|content| {
                 has_signed(authority, self.algorithms.all, &content, own.signature.raw_bytes())
             });
-        (own == authority || is_issued) && is_current(own, now) && is_current(authority, now)
+        let is_for_servers = match own.tbs_certificate.get::<ExtendedKeyUsage>() {
+            Ok(uses) => uses.is_none_or(|(_, uses)| uses.0.contains(&ID_KP_SERVER_AUTH)),
+            Err(_) => false,
+        };
+        (own == authority || is_issued)
+            && is_for_servers
+            && is_current(own, now)
+            && is_current(authority, now)
     }
 }
 
@@ -75,14 +84,22 @@ fn has_signed(
     })
 }
 
-/// The common name counts only in a certificate with no alternative names. `*` stands for one part of a name.
+/// The common name counts only in a certificate with no alternative name of the host's kind, which is a name or
+/// an address. `*` stands for one part of a name.
 fn has_common_name(certificate: &Certificate, host: &str) -> bool {
     let own = &certificate.tbs_certificate;
     let mut attributes = own.subject.0.iter().flat_map(|part| part.0.iter());
     let Some(name) = attributes.find(|attribute| attribute.oid == COMMON_NAME) else { return false };
     let wildcard = host.split_once('.').map(|(_, domain)| format!("*.{domain}"));
     let mut spellings = [host].into_iter().chain(wildcard.as_deref());
-    matches!(own.get::<SubjectAltName>(), Ok(None))
+    let is_address = host.parse::<std::net::IpAddr>().is_ok();
+    let is_of_kind = |name: &GeneralName| match name {
+        GeneralName::IpAddress(_) => is_address,
+        GeneralName::DnsName(_) => !is_address,
+        _ => false,
+    };
+    own.get::<SubjectAltName>()
+        .is_ok_and(|names| names.is_none_or(|(_, names)| !names.0.iter().any(is_of_kind)))
         && spellings.any(|spelling| name.value.value().eq_ignore_ascii_case(spelling.as_bytes()))
 }
 
@@ -97,7 +114,10 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<ServerCertVerified, Error> {
         let Some(authorities) = &self.authorities else { return Ok(ServerCertVerified::assertion()) };
         let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(authorities.certificates.iter().cloned());
+        let has_expired = |root: &CertificateDer| parse(root).is_ok_and(|root| !is_current(&root, now));
+        roots.add_parsable_certificates(
+            authorities.certificates.iter().filter(|root| !has_expired(root)).cloned(),
+        );
         let on_the_web = || ParsedCertificate::try_from(certificate);
         let chained = on_the_web().and_then(|own| {
             verify_server_cert_signed_by_trust_anchor(&own, &roots, chain, now, self.algorithms.all)

@@ -21,6 +21,9 @@ pub fn while_connecting(error: postgres::Error) -> Fault {
     // The library tells its kinds of error apart only in words.
     let remedy = match error.to_string() {
         cause if cause.contains("TLS") => super::tls::SETTINGS,
+        cause if cause.contains("authentication") => {
+            "check `channel_binding` in the address, or PGCHANNELBINDING"
+        }
         cause if cause.contains("configuration") => "give the password in the address, or in PGPASSWORD",
         _ => DOWN,
     };

@@ -47,9 +47,8 @@ impl Tls {
         let mut setting =
             |name: &str| option(name).or_else(|| variable(&format!("PG{}", name.to_uppercase())));
         let usual_file = |name| Some(folder.join(name)).filter(|path| path.exists());
-        if setting("sslcrl").or(setting("sslcrldir")).is_some() {
-            return Err(Fault::new("bugsig reads no revocation lists", "remove `sslcrl`, or unset PGSSLCRL"));
-        }
+        let has_revocations =
+            setting("sslcrl").or(setting("sslcrldir")).is_some() || usual_file("root.crl").is_some();
         let roots = own_roots.clone().or_else(|| variable("PGSSLROOTCERT"));
         let is_system = roots.as_deref() == Some("system");
         let file = roots.map(PathBuf::from).or_else(|| usual_file("root.crt"));
@@ -72,6 +71,10 @@ impl Tls {
                 return Err(Fault::new("its `sslmode`, or PGSSLMODE, is unknown", modes));
             }
         };
+        if has_revocations && trust != Trust::Anyone {
+            let remedy = "remove `sslcrl` and root.crl, and unset PGSSLCRL";
+            return Err(Fault::new("bugsig reads no revocation lists", remedy));
+        }
         let certificate = setting("sslcert").map(PathBuf::from).or_else(|| usual_file("postgresql.crt"));
         let key = setting("sslkey").map_or_else(|| folder.join("postgresql.key"), PathBuf::from);
         let identity = certificate.filter(|_| mode != SslMode::Disable).map(|certificate| (certificate, key));

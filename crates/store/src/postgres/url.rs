@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use postgres::Config;
-use postgres::config::Host;
+use postgres::config::{Host, SslMode};
 
 use super::tls::Tls;
 use crate::connection::Fault;
@@ -62,12 +62,17 @@ impl Url {
         let pool_size = pool_size.filter(|size| (2..=1000).contains(size));
         let pool_size = pool_size
             .ok_or_else(|| Fault::new("its `pool_size` is wrong", "give a number from 2 to 1000"))?;
+        let binding = variable("PGCHANNELBINDING").map(|binding| format!("channel_binding={binding}"));
+        // Of two, the later counts.
+        options.splice(0..0, binding.as_deref());
         let plain = format!("postgres://{place}?{}", options.join("&"));
         let mut config: Config = plain.parse().map_err(|_| malformed())?;
         if config.get_hosts().is_empty() {
             return Err(Fault::new("it names no host", FORM));
         }
-        config.ssl_mode(tls.mode);
+        // A Unix socket has no TLS.
+        let is_remote = config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_)));
+        config.ssl_mode(if is_remote { tls.mode } else { SslMode::Disable });
         add_defaults(&mut config);
         Ok(Self { config, tls, pool_size })
     }
@@ -148,7 +153,9 @@ mod tests {
         assert_eq!(url.tls.trust, Trust::File { path: "my ca.pem".into(), checks_host: true });
         assert_eq!((url.config.get_connect_timeout(), url.pool_size), (Some(&Duration::from_secs(1)), 8));
         for setting in ["pool_size", "sslmode", "sslcrl", "passfile"] {
-            let Err(Fault(message)) = Url::parse(&format!("postgres://db/runs?{setting}=0")) else {
+            let Err(Fault(message)) =
+                Url::parse(&format!("postgres://db/runs?sslmode=verify-full&{setting}=0"))
+            else {
                 panic!("{setting}")
             };
             assert!(message.contains(&format!("`{setting}`")), "{message}");
