@@ -17,7 +17,7 @@ inputs:
     description: Facts about the run, one KEY=VALUE on each line.
     default: ''
   fail-on:
-    description: Fail the step on any of cause, unexplained, regression and problem, separated by commas.
+    description: Fail the step on any of cause, unexplained, blocking, regression and problem, separated by commas.
     default: ''
   comment:
     description: Whether to post the report on the pull request. It needs `pull-requests` write permission.

@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod publish;
 mod remote;
+mod run;
 mod runs;
 mod scan;
 #[cfg(feature = "server")]
@@ -32,8 +33,8 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  bugsig scan artifacts/                 Label a run
-  make test 2>&1 | bugsig scan -         Label a log
+  bugsig run -- make test                Run a command, and say why it failed
+  bugsig scan artifacts/                 Label a run that has ended
   bugsig suggest report.txt              Find the bug before filing it again
   bugsig signature new ID --from LOG     Draft a signature
 
@@ -41,6 +42,7 @@ Exit status: 0 done, whatever was found; 1 a check failed; 2 the command could n
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Scan(scan::Args),
     Suggest(suggest::Args),
     Search(database::Ask<bugsig_app::operations::SearchBugs>),
@@ -92,6 +94,8 @@ impl Command {
 enum Ending {
     Done,
     CheckFailed,
+    /// That of the command which it ran.
+    Status(i32),
 }
 
 /// The `bugsig` program. It is not part of the library's API.
@@ -102,6 +106,8 @@ pub fn main() -> ExitCode {
     match run(command) {
         Ok(Ending::Done) => ExitCode::SUCCESS,
         Ok(Ending::CheckFailed) => ExitCode::from(1),
+        // On Windows it may not fit into an `ExitCode`.
+        Ok(Ending::Status(status)) => std::process::exit(status),
         Err(error) => {
             output::error(&error);
             if error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::NotFound) {
@@ -114,6 +120,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<Ending> {
     match command {
+        Command::Run(args) => return Ok(run::run(args)),
         Command::Scan(args) => return scan::run(args),
         Command::Signature(command) => return signature::run(command),
         Command::Bugs(command) => return bugs::run(command),

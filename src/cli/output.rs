@@ -58,6 +58,10 @@ pub fn to_stderr(page: &Page) {
     let _ = anstream::stderr().write_all(page.styled().as_bytes());
 }
 
+pub fn raw_to_stderr(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
 pub fn warning(message: impl AsRef<str>) {
     to_stderr(Page::default().add(style::WARNING, "warning: ").plain(message).end());
 }

@@ -7,7 +7,7 @@ use bugsig_app::publish::{self, Comment};
 use bugsig_app::rerun::{FailedJob, RerunPolicy, failed_jobs, rerun};
 use bugsig_core::model::RunResult;
 use bugsig_core::model::rerun::Rerun;
-use bugsig_core::{Error, Report};
+use bugsig_core::{Error, Report, Verdict};
 use bugsig_render as render;
 use bugsig_render::jobs::JobEntry;
 use bugsig_services::ci::CiRun;
@@ -19,8 +19,8 @@ use super::runs::{Plan, Reading};
 use super::{output, progress};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Comments and reruns")]
-pub struct Publishing {
+#[command(next_help_heading = "Comments")]
+pub struct Commenting {
     /// Post the report, or update the earlier comment: on OWNER/REPO#N, on GitLab's GROUP/PROJECT!N, or with
     /// `auto` on the pull or merge request of the linked run [env: GITHUB_TOKEN, GITLAB_TOKEN]
     #[arg(long, value_name = "WHERE", value_parser = place)]
@@ -31,6 +31,14 @@ pub struct Publishing {
     /// With --comment, also apply the report's labels
     #[arg(long, requires = "comment")]
     label: bool,
+    /// With --comment, mention the owners of the failures, which notifies them
+    #[arg(long, requires = "comment")]
+    mention_owners: bool,
+}
+
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = "Reruns")]
+pub struct Rerunning {
     /// Run again the linked jobs whose `retry` is true
     #[arg(long, conflicts_with = "last")]
     rerun: bool,
@@ -56,16 +64,23 @@ fn place(text: &str) -> Result<CommentOn, &'static str> {
     }
 }
 
-impl Publishing {
+/// Good news is posted only as an update if `is_quiet`, or if the run was linked.
+pub struct Publishing<'a> {
+    pub commenting: &'a Commenting,
+    pub rerunning: &'a Rerunning,
+    pub is_quiet: bool,
+}
+
+impl Publishing<'_> {
     pub fn is_wanted(&self) -> bool {
-        self.comment.is_some() || self.rerun
+        self.commenting.comment.is_some() || self.rerunning.rerun
     }
 
     /// Refuses, before the scan, what could not be published after it.
     pub fn check(&self, reading: &Reading) -> anyhow::Result<()> {
-        if let Some(CommentOn::Named(thread)) = &self.comment
+        if let Some(CommentOn::Named(thread)) = &self.commenting.comment
             && !reading.keep_going
-            && !self.rerun
+            && !self.rerunning.rerun
         {
             thread.open(&reading.client())?.login().require("--comment")?;
         }
@@ -74,8 +89,11 @@ impl Publishing {
 
     pub fn check_plan(&self, plan: &Plan) -> anyhow::Result<()> {
         let link = "the link of a run or a job on GitHub Actions, GitLab or Jenkins";
-        ensure!(!self.rerun || !plan.ci_runs.is_empty(), "--rerun needs {link}, and no other path beside it");
-        let is_auto = matches!(self.comment, Some(CommentOn::OfTheRun));
+        ensure!(
+            !self.rerunning.rerun || !plan.ci_runs.is_empty(),
+            "--rerun needs {link}, and no other path beside it"
+        );
+        let is_auto = matches!(self.commenting.comment, Some(CommentOn::OfTheRun));
         ensure!(
             !is_auto || plan.ci_runs.len() == 1,
             "--comment auto needs {link}, and no other path beside it"
@@ -91,7 +109,7 @@ impl Publishing {
         let discussion = self.discussion(plan, reading);
         for run in &plan.ci_runs {
             let mut own = failed_jobs(run.as_ref(), reports);
-            if self.rerun {
+            if self.rerunning.rerun {
                 errors.extend(self.rerun_jobs(run.as_ref(), &mut own));
             }
             failed.extend(own);
@@ -101,7 +119,7 @@ impl Publishing {
                 if let Some(comment) = self.comment_on(plan, &failed, reports) {
                     errors.extend(publish::comment(discussion.as_ref(), &comment).err().map(Into::into));
                 }
-                if self.label
+                if self.commenting.label
                     && let Err(error) = publish::label(discussion.as_ref(), reports)
                 {
                     output::warning(error.to_string());
@@ -117,8 +135,10 @@ impl Publishing {
     }
 
     fn rerun_jobs(&self, run: &dyn CiRun, failed: &mut [FailedJob]) -> Vec<anyhow::Error> {
-        let policy =
-            RerunPolicy { max_attempts: self.max_attempts, wait: self.rerun_wait.unwrap_or_default() };
+        let policy = RerunPolicy {
+            max_attempts: self.rerunning.max_attempts,
+            wait: self.rerunning.rerun_wait.unwrap_or_default(),
+        };
         progress::during(|| ("rerunning jobs".to_owned(), None), || rerun(run, failed, policy));
         let mut errors = Vec::new();
         for FailedJob { job, rerun, .. } in failed {
@@ -132,7 +152,7 @@ impl Publishing {
     }
 
     fn discussion(&self, plan: &Plan, reading: &Reading) -> Result<Option<Box<dyn Discussion>>, Error> {
-        match (&self.comment, plan.ci_runs.first()) {
+        match (&self.commenting.comment, plan.ci_runs.first()) {
             (Some(CommentOn::Named(thread)), _) => thread.open(&reading.client()).map(Some),
             (Some(CommentOn::OfTheRun), Some(run)) => {
                 let discussion = run.discussion()?;
@@ -150,10 +170,14 @@ impl Publishing {
 
     /// `None` if no job failed and yet a run did not pass: it was cancelled, say, or could not start.
     fn comment_on(&self, plan: &Plan, failed: &[FailedJob], reports: &[Report]) -> Option<Comment<'_>> {
-        let name = &self.comment_name;
+        let name = &self.commenting.comment_name;
+        let mentions =
+            if self.commenting.mention_owners { render::jobs::mentions(reports) } else { String::new() };
         let Some(first) = plan.ci_runs.first() else {
-            let markdown = render::jobs::comment_of_reports(reports);
-            return Some(Comment { name, origin: None, run: None, markdown, only_as_update: false });
+            let markdown = render::jobs::comment_of_reports(reports) + &mentions;
+            let only_as_update =
+                self.is_quiet && reports.iter().all(|report| report.verdict == Verdict::Passed);
+            return Some(Comment { name, origin: None, run: None, markdown, only_as_update });
         };
         let without_log: Vec<_> = plan.ci_runs.iter().flat_map(|run| run.failures_without_log()).collect();
         if failed.is_empty() && plan.ci_runs.iter().any(|run| run.outcome() != Some(RunResult::Passed)) {
@@ -168,7 +192,7 @@ impl Publishing {
             entries.push(JobEntry { name, url, report: None, rerun: None });
         }
         let gates: Vec<String> = plan.ci_runs.iter().flat_map(|run| run.gates()).collect();
-        let markdown = render::jobs::comment(&entries, &gates);
+        let markdown = render::jobs::comment(&entries, &gates) + &mentions;
         Some(Comment {
             name,
             origin: Some(first.origin()),

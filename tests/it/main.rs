@@ -20,9 +20,12 @@ mod peers;
 mod postgres;
 mod proof;
 mod properties;
+mod quarantine;
 mod ranking;
 mod remote;
 mod results;
+#[cfg(unix)]
+mod run;
 mod saved_logs;
 mod server;
 mod server_limits;

@@ -151,3 +151,95 @@ fn promtool_accepts_the_metrics() {
     let output = promtool.wait_with_output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
+
+/// A real suite. `BUG` says what is wrong besides its flake: `typo` in the flaky test, or a failure of `another`.
+struct Suite {
+    files: &'static [(&'static str, &'static str)],
+    command: &'static str,
+    /// The same with the option that stops it at the first failure.
+    stopping: &'static str,
+    /// One that adds a threshold for coverage, or a crash.
+    failing_later: &'static str,
+}
+
+const PYTEST: Suite = Suite {
+    files: &[(
+        "test_shop.py",
+        "import os\n\ndef test_price():\n    if os.environ['BUG'] == 'typo':\n        prise()\n    \
+         raise TimeoutError('the price service did not answer')\n\n\
+         def test_total():\n    assert os.environ['BUG'] != 'another'\n",
+    )],
+    command: "pytest --junitxml=results.xml",
+    stopping: "pytest -x --junitxml=results.xml",
+    failing_later: "pytest --cov=. --cov-fail-under=99",
+};
+
+const JEST: Suite = Suite {
+    files: &[
+        ("package.json", "{}"),
+        (
+            "price.js",
+            "exports.get = () => { throw new Error('the price service did not answer'); };\nexports.unused = () => 1;\n",
+        ),
+        (
+            "price.test.js",
+            "test('price', () => {\n  if (process.env.BUG === 'typo') prise();\n  require('./price').get();\n});\n",
+        ),
+        ("total.test.js", "test('total', () => expect(process.env.BUG).not.toBe('another'));\n"),
+    ],
+    command: "jest --runInBand",
+    stopping: "jest --runInBand --bail",
+    failing_later: r#"jest --runInBand --coverage --coverageThreshold={"global":{"functions":99}}"#,
+};
+
+const CARGO: Suite = Suite {
+    files: &[
+        ("Cargo.toml", "[package]\nname = 'shop'\nedition = '2024'\n"),
+        (
+            "src/lib.rs",
+            "#[test]\nfn price() {\n    assert!(std::env::var(\"BUG\").unwrap() != \"typo\", \"no such field\");\n    \
+             panic!(\"the price service did not answer\");\n}\n",
+        ),
+        (
+            "tests/total.rs",
+            "#[test]\nfn total() {\n    assert_ne!(std::env::var(\"BUG\").unwrap(), \"another\");\n}\n\
+             #[test]\n#[ignore]\nfn crash() {\n    std::process::abort();\n}\n",
+        ),
+    ],
+    command: "cargo test --offline --no-fail-fast",
+    stopping: "cargo test --offline",
+    failing_later: "cargo test --offline --no-fail-fast -- --include-ignored",
+};
+
+#[test]
+#[ignore = "needs pytest, pytest-cov and Jest"]
+fn a_quarantine_holds_one_failure_of_a_real_suite() {
+    for suite in [PYTEST, JEST, CARGO] {
+        let sandbox = Sandbox::new();
+        suite.files.iter().for_each(|(name, text)| _ = sandbox.write(name, text));
+        // As in CI, both streams go to one place.
+        let run = |command: &str, bug: &str| {
+            let log = std::fs::File::create(sandbox.path("job.log")).unwrap();
+            let mut run =
+                sandbox.command(&["run", "--record", "--results=*.xml", "--output=json=report.json", "--"]);
+            for name in ["PATH", "HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "CARGO_HOME"] {
+                run.envs(std::env::var_os(name).map(|value| (name, value)));
+            }
+            run.args(command.split(' ')).env("BUG", bug).stdout(log.try_clone().unwrap()).stderr(log);
+            (run.status().unwrap().success(), sandbox.read("job.log"))
+        };
+        assert!(!run(suite.command, "").0);
+        crate::quarantine::hold(&sandbox, &serde_json::from_str(&sandbox.read("report.json")).unwrap());
+        let (has_passed, log) = run(suite.command, "");
+        assert!(has_passed, "{log}");
+        for (command, bug) in [
+            (suite.command, "typo"),
+            (suite.command, "another"),
+            (suite.stopping, "another"),
+            (suite.failing_later, ""),
+        ] {
+            let (has_passed, log) = run(command, bug);
+            assert!(!has_passed && log.contains("What failed"), "{command} {bug}: {log}");
+        }
+    }
+}

@@ -264,3 +264,41 @@ proptest! {
         prop_assert!(is_listed, "{reason} is not among {:?}", unexplained(&report));
     }
 }
+
+/// Each fixture that a quarantine of its own failures lets through, with that quarantine.
+static HELD: LazyLock<Vec<(String, Triage)>> = LazyLock::new(|| {
+    let mut held = Vec::new();
+    for (_, log) in cases().into_iter().filter(|(path, _)| !path.parent().unwrap().ends_with("steps")) {
+        let fingerprints =
+            Vec::from_iter(failed(&log).failures.into_iter().map(|failure| failure.fingerprint));
+        let until = crate::quarantine::in_days(1);
+        let triage = Triage::new(catalog(&format!(
+            "{{id: held, title: Held, kind: cause, owner: a, quarantine: {until}, fingerprints: {fingerprints:?}}}"
+        )));
+        if !failed_with(&triage, &log).blocking {
+            held.push((log, triage));
+        }
+    }
+    assert!(held.len() > 15, "only {} fixtures are let through", held.len());
+    held
+});
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn no_quarantine_lets_another_failure_through(
+        (failure, reason) in select(&FAILURES[..]),
+        held: prop::sample::Index,
+        is_held_first: bool,
+        distance in select(&[0, 1, 24][..]),
+        (start, end) in select(STEPS),
+    ) {
+        let (log, triage) = held.get(&HELD);
+        prop_assume!(!log.contains(&reason) && failed_with(triage, &failure).quarantines.is_empty());
+        let between = "copying one more file\n".repeat(distance);
+        let (first, second) = if is_held_first { (log, &failure) } else { (&failure, log) };
+        let report = failed_with(triage, &format!("{start}{first}{between}{second}{end}"));
+        prop_assert!(report.blocking, "{reason} was let through");
+    }
+}

@@ -61,6 +61,7 @@ fn whereabouts(shown: &ShownFailure, failure: &Failure) -> Vec<String> {
     }
     lines.extend(failure.step.iter().map(|step| format!("Step: {step}")));
     lines.extend(shown.cluster.tests.iter().map(|test| format!("Test: {}", shortened(test, 300))));
+    lines.extend(failure.owners.iter().map(|owner| format!("Owner: {owner}")));
     lines.extend(failure.location.iter().map(|place| format!("Source: {}:{}", place.file, place.line)));
     lines
 }

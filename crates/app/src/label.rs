@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use bugsig_authoring::draft;
 use bugsig_core::log::shape;
-use bugsig_core::model::{Failure, Kind, REPORT_SCHEMA};
+use bugsig_core::model::{Failure, Kind, REPORT_SCHEMA, quarantine};
 use bugsig_core::signature::is_valid_id;
 use bugsig_core::text::yaml_writer;
-use bugsig_core::{Catalog, Error};
+use bugsig_core::{Catalog, Error, units};
 use bugsig_store::history::{Filter, RunId};
 use bugsig_store::{Store, StoredLabel};
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -37,6 +38,12 @@ pub struct LabelRequest {
     /// Running the job again is the right response
     #[arg(long, num_args = 0, default_missing_value = "true")]
     pub retry: Option<bool>,
+    /// Who looks after it
+    #[arg(long, value_name = "NAME")]
+    pub owner: Option<String>,
+    /// Let it block no run for this long, such as 14d, or until this day. `none` lifts that. It needs an owner
+    #[arg(long, value_name = "UNTIL")]
+    pub quarantine: Option<String>,
     /// The label's id. With that of another label, the failures join it [default: words of the message]
     #[arg(long)]
     pub id: Option<String>,
@@ -66,6 +73,8 @@ pub struct Label {
     pub title: String,
     pub bugs: Vec<String>,
     pub retry: bool,
+    pub owner: Option<String>,
+    pub quarantine: Option<Date>,
     fingerprints: BTreeSet<String>,
 }
 
@@ -82,14 +91,21 @@ impl Label {
         };
         // A link says which site a bug is on, and its id may not.
         let bugs = signature.bugs.into_iter().map(|bug| bug.url.unwrap_or(bug.id)).collect();
-        Self { title: signature.title, bugs, retry: signature.retry, ..bare }
+        Self {
+            title: signature.title,
+            bugs,
+            retry: signature.retry,
+            owner: signature.owner,
+            quarantine: signature.quarantine,
+            ..bare
+        }
     }
 
     fn stored(&self) -> Result<StoredLabel, Error> {
-        let Self { id, title, bugs, retry, fingerprints } = self;
+        let Self { id, title, bugs, retry, owner, quarantine, fingerprints } = self;
         let yaml = yaml_writer::document(&json!({
             "id": id, "title": title, "kind": Kind::Cause, "bugs": bugs, "retry": retry.then_some(true),
-            "fingerprints": fingerprints,
+            "owner": owner, "quarantine": quarantine, "fingerprints": fingerprints,
         }));
         Catalog::of_draft(&yaml).map_err(|error| Error::Invalid(format!("nothing was labelled: {error}")))?;
         Ok(StoredLabel { id: id.clone(), fingerprints: fingerprints.iter().cloned().collect(), yaml })
@@ -191,6 +207,13 @@ impl App {
         label.fingerprints.extend(named.iter().cloned());
         label.title = request.title.clone().unwrap_or(label.title);
         label.retry = request.retry.unwrap_or(label.retry);
+        label.owner = request.owner.clone().or(label.owner).filter(|owner| !owner.trim().is_empty());
+        if let Some(until) = &request.quarantine {
+            label.quarantine = last_day(until)?;
+        }
+        if label.quarantine.is_some() && label.owner.is_none() {
+            return Err(Error::Invalid("a quarantine needs an owner; name who will mend the bug".to_owned()));
+        }
         earlier.iter().for_each(|other| label.add_bugs(&other.bugs));
         if request.replaces_bugs {
             label.bugs.clear();
@@ -244,6 +267,23 @@ impl App {
         report.decide();
         apply_stored(store, &mut report, self.catalog())?;
         store.replace_report(run, &report)
+    }
+}
+
+/// `until` is a date, a length of time from today, or `none`.
+fn last_day(until: &str) -> Result<Option<Date>, Error> {
+    if until == "none" {
+        return Ok(None);
+    }
+    let today = quarantine::today();
+    let from_length =
+        || today.checked_add(units::lifetime(until).ok().filter(|length| length.as_secs() >= 86_400)?).ok();
+    match until.trim().parse().ok().or_else(from_length) {
+        Some(day) if (today..=quarantine::latest_end()).contains(&day) => Ok(Some(day)),
+        _ => Err(Error::Invalid(format!(
+            "a quarantine cannot last until `{until}`; give a length from 1d to 90d, a day from {today} to {}, or `none`",
+            quarantine::latest_end()
+        ))),
     }
 }
 

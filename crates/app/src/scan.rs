@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bugsig_bugs as bugs;
 use bugsig_core::input::Keeper;
 use bugsig_core::model::kept::KeptText;
+use bugsig_core::model::quarantine;
 use bugsig_core::triage::Profile;
 use bugsig_core::{Error, Options, Report, Run};
 use schemars::JsonSchema;
@@ -83,7 +84,7 @@ impl App {
             warnings.push(format!("no bugs were looked up: {error}"));
         }
         report.retry_flaky = request.retry_flaky;
-        report.decide();
+        report.apply_quarantines(quarantine::today());
 
         let mut unrecorded = None;
         match earlier {

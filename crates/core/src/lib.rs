@@ -2,6 +2,7 @@
 //!
 //! It needs no database and no network.
 
+pub mod codeowners;
 mod error;
 pub mod failure;
 pub mod input;

@@ -1,6 +1,6 @@
 //! GitHub Actions annotations.
 
-use bugsig_core::model::{Finding, Location, Report, Verdict};
+use bugsig_core::model::{Finding, Location, Report};
 use bugsig_core::text::regex;
 use bugsig_core::text::words::{inert, shortened};
 
@@ -50,7 +50,7 @@ pub fn reports(reports: &[Report]) -> String {
         ));
         for section in sections(report) {
             let notes = match section.topic {
-                Topic::Failures | Topic::Causes if report.verdict != Verdict::Passed => &mut errors,
+                Topic::Failures | Topic::Causes if report.blocking => &mut errors,
                 Topic::Failures | Topic::Causes | Topic::Problems => &mut warnings,
                 Topic::Recovered | Topic::Undecided | Topic::Symptoms | Topic::Similar => &mut notices,
                 Topic::Noise => continue,

@@ -82,12 +82,13 @@ pub fn tests(worst: &WorstTests) -> Page {
     let mut page = Page::default();
     let mut rows = Vec::new();
     for test in &worst.tests {
-        let counts = [test.failed, test.flaky, test.passed_on_rerun, test.runs_of_jobs];
-        let mut row = Vec::from(counts.map(|count| count.to_string()));
+        let counts = [test.failed, test.flaky + test.passed_on_rerun, test.runs_of_jobs];
+        let mut row = vec![format!("{:.0}", test.cost.minutes), test.cost.percent()];
+        row.extend(counts.map(|count| count.to_string()));
         row.extend([day(&test.last_seen), shortened(&test.name, 200).into_owned()]);
         rows.push(row);
     }
-    page.table(&["FAILED", "FLAKY", "PASSED ON RERUN", "OF RUNS", "LAST", "TEST"], &rows);
+    page.table(&["MINUTES", "RATE", "FAILED", "PASSED WHEN RETRIED", "OF RUNS", "LAST", "TEST"], &rows);
     more(&mut page, worst.total, rows.len());
     page
 }
@@ -103,7 +104,19 @@ pub fn stats(stats: &Stats) -> Page {
     let partly = share(stats.partly_explained, stats.failures);
     page.plain(format!("Of {failures}, {explained} are explained and {partly} partly")).end().end();
     let rows: Vec<_> = stats.signatures.iter().map(|own| signature_row(own, stats)).collect();
-    let header = ["SIGNATURE", "KIND", "RUNS", "OF FAILURES", "OF PASSING", "FIRST", "LAST", "TREND", "JOBS"];
+    let header = [
+        "SIGNATURE",
+        "KIND",
+        "MINUTES",
+        "RATE",
+        "RUNS",
+        "OF FAILURES",
+        "OF PASSING",
+        "FIRST",
+        "LAST",
+        "TREND",
+        "JOBS",
+    ];
     page.table(&header, &rows);
     if !stats.regressions.is_empty() {
         page.heading("Fixed bugs that came back");
@@ -130,6 +143,8 @@ fn signature_row(own: &SignatureStats, stats: &Stats) -> Vec<String> {
     vec![
         own.signature.clone(),
         own.kind.to_string(),
+        format!("{:.0}", own.cost.minutes),
+        own.cost.percent(),
         own.runs.to_string(),
         share(own.failed_runs, stats.failures),
         share(own.passing_runs, stats.passing_runs),

@@ -1,5 +1,7 @@
 //! The comment on a pull or merge request.
 
+use std::collections::BTreeSet;
+
 use bugsig_core::model::blame::{Answer, Blame};
 use bugsig_core::model::rerun::Rerun;
 use bugsig_core::model::{Kind, Report};
@@ -11,6 +13,7 @@ use super::sections::{Item, sections};
 use super::wording::bug_state;
 
 const MOST_BUGS: usize = 5;
+const MOST_MENTIONS: usize = 10;
 const MOST_GATES: usize = 5;
 
 pub struct JobEntry<'a> {
@@ -24,6 +27,19 @@ pub struct JobEntry<'a> {
 /// The comment on runs that were read from files.
 pub fn comment_of_reports(reports: &[Report]) -> String {
     answer(&Blame::of(reports.iter().map(Some))) + &markdown::reports(reports)
+}
+
+/// A last line that notifies the owners of the failures that block. Only a plain `@name` or `@group/team` is taken.
+pub fn mentions(reports: &[Report]) -> String {
+    let failures = reports.iter().filter(|report| report.blocking).flat_map(|report| &report.failures);
+    let words = failures.flat_map(|failure| &failure.owners).flat_map(|owner| owner.split([' ', ',']));
+    let is_name = |word: &&str| {
+        let name = word.strip_prefix('@').unwrap_or_default();
+        name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+    };
+    let names = Vec::from_iter(BTreeSet::from_iter(words.filter(is_name)).into_iter().take(MOST_MENTIONS));
+    if names.is_empty() { String::new() } else { format!("\nOwners: {}\n", names.join(" ")) }
 }
 
 /// The first line of a comment.

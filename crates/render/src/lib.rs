@@ -15,6 +15,7 @@ pub mod labelling;
 pub mod markdown;
 pub mod overview;
 pub mod profile;
+pub mod quarantines;
 pub mod ranking;
 pub mod report;
 pub mod sections;

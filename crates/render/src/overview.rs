@@ -45,12 +45,18 @@ fn broken_job(page: &mut Page, broken: &Break) {
     }
 }
 
-fn listed(page: &mut Page, failure: &ListedFailure) {
+pub(super) fn listed(page: &mut Page, failure: &ListedFailure) {
     line(page, &failure.example);
+    let runs = counted(failure.runs, "run");
     let place = if failure.jobs.is_empty() { String::new() } else { format!(" of {}", jobs(&failure.jobs)) };
+    let minutes = match failure.cost.minutes.round() as u64 {
+        0 => String::new(),
+        minutes => format!(", {}", counted(minutes, "minute")),
+    };
+    let rate = failure.cost.percent();
     page.line(
         style::DIM,
-        format!("    {}{place}, last on {}", counted(failure.runs, "run"), day(&failure.last_seen)),
+        format!("    {runs}{place}, a rate of {rate}{minutes}, last on {}", day(&failure.last_seen)),
     );
 }
 

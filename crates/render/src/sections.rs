@@ -136,6 +136,7 @@ impl<'a> Numbered<'a> {
             ("Likewise", self.others()),
             ("Tool", tool.clone()),
             ("Source", location.as_ref().map(|location| format!("{}:{}", location.file, location.line))),
+            ("Owner", Some(self.failure.owners.join(" ")).filter(|owners| !owners.is_empty())),
             ("Seen at", Some(format!("{file}:{line}"))),
         ];
         details.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
@@ -183,6 +184,14 @@ impl<'a> Numbered<'a> {
             let title = cause.map_or(String::new(), |cause| format!(": {}", cause.title));
             let rule = self.failure.rule_of(id).map_or(String::new(), |rule| format!(" ({})", reason(rule)));
             notes.push(format!("Explained by {id}{title}{rule}"));
+        }
+        let quarantines = self.report.quarantines.iter().filter(|_| self.failure.quarantined);
+        for own in quarantines.filter(|own| self.failure.explained_by.contains(&own.signature)) {
+            let state = if self.report.is_let_through() { "Let through by" } else { "In" };
+            notes.push(format!(
+                "{state} the quarantine {} of {}, until {}.",
+                own.signature, own.owner, own.until
+            ));
         }
         if notes.is_empty() {
             notes.push("No known cause explains it.".to_owned());

@@ -21,10 +21,16 @@ pub fn headline(report: &Report) -> String {
         Verdict::Unknown if unexplained == 0 => format!("no failure and no known cause{limit}"),
         Verdict::Unknown => format!("{failures}, and no known cause{limit}"),
     };
-    match &report.retry_withheld {
+    let sentence = match &report.retry_withheld {
+        _ if report.is_let_through() => verdict,
         Some(reason) => format!("{verdict}; no retry, since {reason}"),
         None if report.retry => format!("{verdict}; run the job again"),
         None => verdict,
+    };
+    match &report.quarantine_withheld {
+        Some(reason) => format!("{sentence}. The quarantine does not let it through: {reason}"),
+        None if report.is_let_through() => format!("{sentence}; a quarantine lets it through"),
+        None => sentence,
     }
 }
 
@@ -38,7 +44,8 @@ pub fn summary(report: &Report) -> String {
         parts.push(format!("{}, {} failed{flaky}", counted(tests.total, "test"), grouped(tests.failed)));
     }
     let facts = [Fact::Job, Fact::Version, Fact::Platform, Fact::Network].map(|fact| run.fact(fact));
-    let facts: Vec<&str> = facts.into_iter().flatten().collect();
+    // A job may be named after its command.
+    let facts: Vec<&str> = facts.into_iter().flatten().filter(|fact| *fact != run.source).collect();
     if !facts.is_empty() {
         parts.push(facts.join(", "));
     }

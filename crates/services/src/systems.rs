@@ -3,11 +3,20 @@
 use bugsig_core::model::Facts;
 
 use super::ci::{CiSystem, Environment};
-use super::{azure, buildkite, github, gitlab, jenkins, prow};
+use super::{azure, bitbucket, buildkite, circleci, github, gitlab, jenkins, prow, teamcity};
 
 /// Prow can run its jobs on Jenkins, and a project on the others may be called `job`. So Jenkins is asked last.
-pub const SYSTEMS: [CiSystem; 6] =
-    [prow::SYSTEM, github::SYSTEM, gitlab::SYSTEM, buildkite::SYSTEM, azure::SYSTEM, jenkins::SYSTEM];
+pub const SYSTEMS: [CiSystem; 9] = [
+    prow::SYSTEM,
+    github::SYSTEM,
+    gitlab::SYSTEM,
+    buildkite::SYSTEM,
+    azure::SYSTEM,
+    circleci::SYSTEM,
+    teamcity::SYSTEM,
+    bitbucket::SYSTEM,
+    jenkins::SYSTEM,
+];
 
 /// The facts of the job that this program runs in. `None` outside a CI system that is known.
 pub fn ci_facts(get: Environment) -> Option<Facts> {
@@ -71,6 +80,20 @@ mod tests {
             (
                 "JENKINS_URL=x PROW_JOB_ID=i BUILD_ID=5 JOB_NAME=e2e PULL_NUMBER=7 PULL_PULL_SHA=a1 PULL_BASE_REF=main",
                 "base=main build=5 change=7 commit=a1 job=e2e",
+            ),
+            (
+                "CIRCLECI=true CIRCLE_JOB=unit CIRCLE_PROJECT_USERNAME=o CIRCLE_PROJECT_REPONAME=r CIRCLE_BRANCH=fix \
+                 CIRCLE_SHA1=a1 CIRCLE_PULL_REQUEST=https://github.com/o/r/pull/7 CIRCLE_BUILD_URL=u",
+                "branch=fix change=7 commit=a1 job=unit project=o/r url=u",
+            ),
+            (
+                "TEAMCITY_VERSION=2026.1 TEAMCITY_PROJECT_NAME=shop TEAMCITY_BUILDCONF_NAME=unit BUILD_NUMBER=5 BUILD_VCS_NUMBER=a1",
+                "build=5 commit=a1 job=unit project=shop",
+            ),
+            (
+                "BITBUCKET_BUILD_NUMBER=5 BITBUCKET_REPO_FULL_NAME=o/r BITBUCKET_BRANCH=fix BITBUCKET_PR_ID=7 \
+                 BITBUCKET_PR_DESTINATION_BRANCH=main",
+                "base=main branch=fix change=7 project=o/r url=https://bitbucket.org/o/r/pipelines/results/5",
             ),
         ] {
             assert_eq!(facts(environment).unwrap(), wanted);

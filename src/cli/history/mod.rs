@@ -3,8 +3,8 @@ mod show;
 
 use bugsig_app::history::search::Case;
 use bugsig_app::operations::{
-    Label, ListRuns, ListTests, ListUnknown, Prune, Relabel, RemoveRun, SearchRuns, ShowStats, ShowStatus,
-    Unlabel,
+    Label, ListQuarantines, ListRuns, ListTests, ListUnknown, Prune, Relabel, RemoveRun, SearchRuns,
+    ShowStats, ShowStatus, Unlabel,
 };
 use bugsig_core::text::words::counted;
 use bugsig_render::{self as render, Page};
@@ -35,6 +35,7 @@ pub enum Command {
     Stats(Ask<ShowStats>),
     Unknown(Ask<ListUnknown>),
     Tests(Ask<ListTests>),
+    Quarantines(Ask<ListQuarantines>),
     Search {
         /// Ignore case, even if the pattern has a capital letter
         #[arg(short, long)]
@@ -71,6 +72,7 @@ pub fn run(command: Command) -> anyhow::Result<()> {
         Command::Stats(ask) => ask.print(render::history::stats),
         Command::Unknown(ask) => ask.print(render::failure_history::unknown),
         Command::Tests(ask) => ask.print(render::history::tests),
+        Command::Quarantines(ask) => ask.print(render::quarantines::list),
         Command::Search { ignore_case: true, ask, .. } => search(ask, Case::Ignore),
         Command::Search { case_sensitive: true, ask, .. } => search(ask, Case::Exact),
         Command::Search { ask, .. } => search(ask, Case::Smart),

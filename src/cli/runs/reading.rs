@@ -80,7 +80,7 @@ impl Reading {
         Ok(move || self.run_with(arguments, Cursor::new(bytes.clone())))
     }
 
-    pub(super) fn add_facts(&self, run: &mut Run) {
+    pub fn add_facts(&self, run: &mut Run) {
         run.facts.extend(self.facts.iter().cloned());
     }
 

@@ -42,18 +42,19 @@ impl Context<'_> {
         for job in run.passing_jobs()? {
             plan.targets.push(Target::Passed(LinkedJob { run: run.clone(), job }));
         }
-        self.record_new(plan, &self.args.reading)
+        self.record_new(plan, &self.args.reporting.reading)
     }
 
     /// Only a failure is looked up in the history, so a run that passed spends no requests on it.
     fn backfill(&mut self, run: &dyn CiRun) -> anyhow::Result<()> {
-        let Args { history, selection, reading, .. } = self.args;
+        let Args { backfill, selection, reporting, .. } = self.args;
+        let reading = &reporting.reading;
         let has_failure = run.jobs().iter().any(|job| job.outcome == RunResult::Failed);
-        if history.backfill == 0 || !has_failure || reading.must_spare_requests() {
+        if *backfill == 0 || !has_failure || reading.must_spare_requests() {
             return Ok(());
         }
         let mut links = Vec::new();
-        for listed in run.neighbours(history.backfill)? {
+        for listed in run.neighbours(*backfill)? {
             let link = PathBuf::from(&listed.link);
             if !links.contains(&link) && !self.engine.has_latest_attempt(&listed)? {
                 links.push(link);

@@ -2,7 +2,8 @@
 
 use bugsig_app::operations::{GetCatalog, ListRuns, Operation, RunSelection, ShowRun, Submit};
 use bugsig_app::{App, Completed, Matched, ScanRequest, Scanned, Submission, TeamSignatures};
-use bugsig_core::model::{Problem, ProblemCode};
+use bugsig_core::codeowners::CodeOwners;
+use bugsig_core::model::{Fact, Problem, ProblemCode};
 use bugsig_core::signature::Builtin;
 use bugsig_core::triage::Profile;
 use bugsig_core::{Error, Options, Run, Triage};
@@ -15,6 +16,7 @@ use crate::cli::remote::ServerClient;
 const SERVER: &str = "the server";
 
 pub struct Engine {
+    pub code_owners: Option<CodeOwners>,
     app: App,
     request: ScanRequest,
     /// False with a server, and once recording has failed, so that a job waits for a lock only once.
@@ -54,7 +56,7 @@ impl Engine {
         let catalog = common.load(Builtin::WithoutExamples, &team)?;
         catalog.warnings.iter().for_each(|warning| output::warning(warning.to_string()));
         let app = App::new(Triage::with_options(catalog, options), db);
-        Ok(Self { app, request, records_here, server, lost_server: None, wrong_token })
+        Ok(Self { code_owners: None, app, request, records_here, server, lost_server: None, wrong_token })
     }
 
     /// Whether the history has a run with this link. A server that cannot tell gets it again.
@@ -79,8 +81,12 @@ impl Engine {
     }
 
     pub fn scan(&mut self, run: Run, options: &Options) -> Result<(Scanned, Profile), Error> {
-        let folder = std::env::current_dir().ok();
-        let (matched, profile) = self.app.read(run, options, self.request, folder.as_deref())?;
+        // The source of a command's run is the command, and no path.
+        let folder = std::env::current_dir().ok().filter(|_| Fact::ExitStatus.of(&run.facts).is_none());
+        let (mut matched, profile) = self.app.read(run, options, self.request, folder.as_deref())?;
+        if let Some(owners) = &self.code_owners {
+            owners.apply(&mut matched.report);
+        }
         let answer = self.server.as_ref().map(|server| self.submit(server, &matched));
         let scanned = match answer {
             Some(Ok(Completed { report, warnings })) => Scanned { report, warnings, unrecorded: None },

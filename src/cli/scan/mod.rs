@@ -1,27 +1,25 @@
 mod context;
-mod delivery;
-mod engine;
+pub mod delivery;
+pub mod engine;
 mod format;
+pub mod reporting;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
-use bugsig_app::{SIMILAR_BUGS, ScanRequest};
 use bugsig_core::model::Facts;
 use bugsig_core::text::words::counted;
-use bugsig_core::{Options, Report, Run};
+use bugsig_core::{Report, Run};
 use bugsig_services::systems;
 use clap::ValueEnum;
 use context::Context;
-use delivery::Delivery;
-use engine::Engine;
-use format::{OutputFile, ReportFormat};
+use delivery::{Delivery, Stream};
+use reporting::{Reporting, read_code_owners};
 
-use super::args::{Common, size, variable};
-use super::publish::Publishing;
-use super::remote::ServerOption;
-use super::runs::{Reading, Selection};
+use super::args::variable;
+use super::publish::{Publishing, Rerunning};
+use super::runs::Selection;
 use super::{Ending, output};
 
 /// Label a run: its logs, JUnit results and Kubernetes objects
@@ -40,80 +38,25 @@ pub struct Args {
     /// Scan each path as a run of its own
     #[arg(long)]
     each: bool,
-    /// How to print the report
-    #[arg(long, default_value = "text")]
-    format: ReportFormat,
-    /// Also write the report to a file; repeatable
-    #[arg(long, value_name = "FORMAT=PATH", value_parser = OutputFile::parse)]
-    output: Vec<OutputFile>,
     /// Exit with status 1 when this is so; repeatable
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     fail_on: Vec<FailOn>,
     #[command(flatten)]
-    publishing: Publishing,
-    /// How many similar bugs to suggest
-    #[arg(long, value_name = "N", default_value_t = SIMILAR_BUGS)]
-    limit: usize,
-    /// Show all evidence, and fold nothing
-    #[arg(short, long)]
-    verbose: bool,
-    /// Print to standard error where the time went
-    #[arg(long)]
-    stats: bool,
+    reporting: Reporting,
     #[command(flatten)]
-    history: HistoryOptions,
+    rerunning: Rerunning,
     #[command(flatten)]
     selection: Selection,
-    #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    server: ServerOption,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "History")]
-struct HistoryOptions {
-    /// Store the report in the history, with the masked text of the job's logs and failed tests
-    #[arg(long)]
-    record: bool,
     /// If a job of the linked run failed, first record the latest N runs, and the base branch's latest N
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "record", conflicts_with = "last")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        requires = "record",
+        conflicts_with = "last",
+        help_heading = "History"
+    )]
     backfill: usize,
-    /// With --record, keep no text
-    #[arg(long)]
-    no_text: bool,
-    /// How much text to keep of one run; the longest logs lose their middle
-    #[arg(long, value_name = "SIZE", default_value = "32MiB", value_parser = size)]
-    max_text: u64,
-    /// Read the job, link, branch, commit and change from the environment of GitHub Actions, GitLab, Jenkins,
-    /// Buildkite, Azure Pipelines or Prow
-    #[arg(long)]
-    ci_facts: bool,
-    /// Let a failure that the history calls flaky count for `retry`
-    #[arg(long)]
-    retry_flaky: bool,
-}
-
-impl HistoryOptions {
-    fn request(&self, similar: usize) -> ScanRequest {
-        let max_text = (!self.no_text).then(|| usize::try_from(self.max_text).unwrap_or(usize::MAX));
-        ScanRequest { similar, retry_flaky: self.retry_flaky, record: self.record, max_text }
-    }
-
-    fn facts(&self) -> Facts {
-        if !self.ci_facts {
-            return Facts::new();
-        }
-        systems::ci_facts(&variable).unwrap_or_else(|| {
-            output::warning(format!(
-                "--ci-facts found no job of {}; set facts with --fact",
-                systems::SYSTEMS.map(|system| system.name).join(", ")
-            ));
-            Facts::new()
-        })
-    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -124,6 +67,8 @@ enum FailOn {
     Unexplained,
     /// A bug matched that should have been fixed
     Regression,
+    /// The run did not pass, and no quarantine lets it through
+    Blocking,
     /// Something could not be read
     Problem,
 }
@@ -134,6 +79,7 @@ impl FailOn {
             Self::Cause => report.matched(bugsig_core::Kind::Cause).next().is_some(),
             Self::Unexplained => report.verdict.is_unexplained(),
             Self::Regression => report.findings.iter().any(bugsig_core::Finding::has_come_back),
+            Self::Blocking => report.blocking,
             Self::Problem => !report.problems.is_empty(),
         }
     }
@@ -149,61 +95,70 @@ impl Args {
             self.is_many() || self.selection.shard.is_none(),
             "--shard splits a list of runs; add --each"
         );
-        for file in &self.output {
+        for file in &self.reporting.output {
             ensure!(
                 !file.is_one_of(&self.paths),
                 "--output would overwrite {}, which is being scanned",
                 file.path.display()
             );
         }
-        self.publishing.check(&self.reading)
-    }
-
-    /// Whether a destination takes all reports at once, after the last scan.
-    fn needs_all_reports(&self) -> bool {
-        !self.format.streams() || !self.output.is_empty() || self.publishing.is_wanted()
+        Ok(())
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Ending> {
+    let Args { reporting, selection, .. } = &args;
+    let Reporting { reading, history, .. } = reporting;
+    let publishing =
+        Publishing { commenting: &reporting.commenting, rerunning: &args.rerunning, is_quiet: false };
     args.check()?;
+    publishing.check(reading)?;
     let started = Instant::now();
-    let options = Options { profile: args.stats, ..args.reading.options(&args.common) };
-    if options.threads > 1 {
-        // If the system refuses a thread, the scan does that work itself.
-        let _ = std::thread::Builder::new().spawn(bugsig_core::failure::warm_up);
-    }
-    let request = args.history.request(args.limit);
-    let server = args.server.client(args.common.names_db(), args.reading.timeout)?;
-    let mut engine = Engine::new(server, &args.common, options.clone(), request)?;
-    let mut delivery = Delivery::new(&args, started.elapsed());
+    let options = reporting.options();
+    let mut engine = reporting.engine()?;
+    engine.code_owners = reporting.codeowners.as_deref().map(read_code_owners).transpose()?;
+    let mut delivery = Delivery::new(reporting, &publishing, Stream::Output, started.elapsed());
 
     let mut plan = if args.is_many() {
-        args.selection.plan_each(&args.paths, &args.reading)?
+        selection.plan_each(&args.paths, reading)?
     } else {
-        args.selection.plan_one(&args.paths, &args.reading)?
+        selection.plan_one(&args.paths, reading)?
     };
-    args.publishing.check_plan(&plan)?;
-    if request.record && args.selection.last.is_some() {
+    publishing.check_plan(&plan)?;
+    if history.record && selection.last.is_some() {
         match plan.skip_recorded(|url| engine.is_recorded(url))? {
             0 => {}
             count => output::note(format!("Skipped {} that the history has.", counted(count, "run"))),
         }
-    } else if request.record {
+    } else if history.record {
         let mut context = Context { args: &args, engine: &mut engine, options: &options, unrecorded: None };
         context.record(&plan);
         delivery.note_unrecorded(context.unrecorded);
     }
-    let ci_facts = args.history.facts();
-    let scanned = args.reading.scan_each(
+    let ci_facts = if history.ci_facts { ci_facts() } else { Facts::new() };
+    let mut ending = Ending::Done;
+    let scanned = reading.scan_each(
         &plan,
         &options,
         |run, options| engine.scan(with_facts(run, &ci_facts), options),
-        |(scanned, profile)| delivery.take(scanned, &profile),
+        |(scanned, profile)| {
+            if args.fail_on.iter().any(|condition| condition.holds(&scanned.report)) {
+                ending = Ending::CheckFailed;
+            }
+            delivery.take(scanned, &profile)
+        },
     );
     // Freeing ten thousand signatures one by one would only delay the exit.
     std::mem::forget(engine);
-    delivery.finish(&plan, scanned)
+    delivery.finish(&plan, scanned).map(|()| ending)
+}
+
+fn ci_facts() -> Facts {
+    systems::ci_facts(&variable).unwrap_or_else(|| {
+        let names = systems::SYSTEMS.map(|system| system.name).join(", ");
+        output::warning(format!("--ci-facts found no job of {names}; set facts with --fact"));
+        Facts::new()
+    })
 }
 
 /// The facts of `--ci-facts` give way to all others. A run from a link is not the job that scans it, and gets none.

@@ -196,3 +196,19 @@ fn results_are_found_beside_a_report_that_has_none() {
     ];
     assert_eq!(reports(&github.sandbox(), &[&github.link("runs/42")])[0]["tests"]["failed"], 1);
 }
+
+#[test]
+fn owners_are_shown_and_mentioned_only_when_asked() {
+    let github = GitHub::start(&[("build", "failure", BROKEN)]);
+    let sandbox = github.sandbox();
+    sandbox.write("CODEOWNERS", "/src/ @shop/cart\n");
+    let scan = ["scan", &github.link("runs/42"), "--comment=auto", "--codeowners=CODEOWNERS"];
+    sandbox.ok(&scan);
+    let comment = github.only_comment();
+    assert!(
+        comment.contains("Owner ` @shop/cart `") && !comment.replace("` @shop/cart `", "").contains('@'),
+        "{comment}"
+    );
+    sandbox.ok(&[&scan[..], &["--mention-owners"]].concat());
+    assert!(github.only_comment().ends_with("\nOwners: @shop/cart\n"));
+}

@@ -105,7 +105,7 @@ impl Sandbox {
         let status = output
             .status
             .code()
-            .filter(|code| *code <= 2)
+            .filter(|code| *code <= 2 || args.first() == Some(&"run"))
             .unwrap_or_else(|| panic!("{args:?} crashed: {stderr}"));
         Output { status, stdout, stderr }
     }

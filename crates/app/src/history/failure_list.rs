@@ -1,14 +1,17 @@
 //! Lists the failures of a period: all, or those that are unexplained, new, growing or flaky.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use bugsig_core::Error;
+use bugsig_core::model::JobKey;
 use bugsig_store::Store;
-use bugsig_store::history::{By, FailureGroup, FailureLine, Filter};
+use bugsig_store::history::{By, FailureGroup, FailureLine, Filter, Subject};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cost::{Cost, seconds_by_name};
 use super::spread::{Calendar, calendar, trend};
 use super::status::flaky_fingerprints;
 
@@ -42,6 +45,7 @@ pub struct FailureList<'a> {
     earlier_runs: u64,
     groups: Vec<FailureGroup>,
     flaky: HashSet<String>,
+    runs_by_job: BTreeMap<JobKey, u64>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -50,6 +54,8 @@ pub struct ListedFailure {
     #[serde(flatten)]
     pub example: FailureLine,
     pub runs: u64,
+    #[serde(flatten)]
+    pub cost: Cost,
     pub is_unexplained: bool,
     pub is_new: bool,
     pub is_growing: bool,
@@ -71,6 +77,9 @@ impl<'a> FailureList<'a> {
         let runs_since = |start| store.count_runs(&Filter { since: Some(start), ..scope.clone() });
         let recent_runs = runs_since(recent_start)?;
         let latest_of_all = store.runs(&Filter::default(), 0, 1)?.pop().map_or(newest, |run| run.started);
+        let mut groups = store.failure_groups(filter, earlier_start, recent_start)?;
+        let seconds = seconds_by_name(store, Subject::Failure, filter)?;
+        groups.sort_by_key(|group| Reverse(seconds.get(&group.fingerprint).copied().unwrap_or(0)));
         Ok(Self {
             store,
             filter,
@@ -78,7 +87,8 @@ impl<'a> FailureList<'a> {
             recent_start,
             recent_runs,
             earlier_runs: runs_since(earlier_start)?.saturating_sub(recent_runs),
-            groups: store.failure_groups(filter, earlier_start, recent_start)?,
+            groups,
+            runs_by_job: store.count_runs_by_job(&Filter { since: filter.since, ..scope })?,
             flaky: flaky_fingerprints(store, filter, latest_of_all)?,
         })
     }
@@ -87,7 +97,7 @@ impl<'a> FailureList<'a> {
         self.groups.iter().filter(|group| self.is(group, which)).count() as u64
     }
 
-    /// The one with most runs first.
+    /// The one that took most time first, and then the one with most runs.
     pub fn page(&self, which: Which, skip: usize, limit: usize) -> Result<Vec<ListedFailure>, Error> {
         let mut failures = Vec::new();
         for group in self.groups.iter().filter(|group| self.is(group, which)).skip(skip).take(limit) {
@@ -118,7 +128,10 @@ impl<'a> FailureList<'a> {
         let Some(latest) = self.store.runs(&own, 0, 1)?.pop() else { return Ok(None) };
         let Some(example) = self.store.failure_line(latest.id, &own)? else { return Ok(None) };
         let by_job = self.store.run_totals(&own, &[By::Job])?;
+        let runs_of_jobs = by_job.iter().filter_map(|total| self.runs_by_job.get(&total.job)).sum();
+        let subject = (Subject::Failure, group.fingerprint.as_str());
         Ok(Some(ListedFailure {
+            cost: Cost::find(self.store, subject, self.filter, group.runs, runs_of_jobs)?,
             example,
             runs: group.runs,
             is_unexplained: group.is_unexplained,

@@ -1,6 +1,7 @@
 //! Recorded runs, and what they show over time.
 
 pub mod broken;
+pub mod cost;
 pub mod failure_list;
 mod grams;
 pub mod jobs;

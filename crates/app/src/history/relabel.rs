@@ -187,6 +187,8 @@ fn refresh(report: &mut Report, catalog: &Catalog) {
         finding.workaround = signature.workaround.clone();
         finding.bugs = signature.bugs.clone();
         finding.retry = signature.retry;
+        finding.owner = signature.owner.clone();
+        finding.quarantine = signature.quarantine;
         finding.regression = finding.status == Status::Matched && signature.is_regression(&report.run.facts);
     }
 }

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use bugsig_core::Error;
 use bugsig_core::model::{Kind, REPORT_SCHEMA, Verdict};
 use bugsig_store::Store;
-use bugsig_store::history::{By, Filter, Topic, Total};
+use bugsig_store::history::{By, Filter, Subject, Topic, Total};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cost::Cost;
 use super::spread::Calendar;
 use crate::Snapshot;
 
@@ -33,7 +34,7 @@ pub struct Stats {
     /// Equal spans of time from the first run to the last.
     pub periods: Vec<Period>,
     pub period_hours: i64,
-    /// The one with most `failed_runs` first.
+    /// The one with most `minutes` first, and then the one with most `failed_runs`.
     pub signatures: Vec<SignatureStats>,
     /// The ids of those that matched after their fix.
     pub regressions: Vec<String>,
@@ -63,6 +64,8 @@ pub struct SignatureStats {
     pub passing_runs: u64,
     /// Runs that did not pass, and did not recover from it.
     pub failed_runs: u64,
+    #[serde(flatten)]
+    pub cost: Cost,
     pub share_of_failures: Option<f64>,
     pub share_of_passing_runs: Option<f64>,
     /// Runs in which it matched after its fix.
@@ -106,12 +109,14 @@ impl Snapshot {
         let passing_runs = total.runs - total.failures - total.aborted;
         let mut by_id = matched_signatures(store, filter, &calendar)?;
         add_exceptions(store, filter, &mut by_id)?;
+        add_jobs_and_costs(store, filter, &mut by_id)?;
         let mut signatures: Vec<SignatureStats> = by_id.into_values().collect();
         for own in &mut signatures {
             own.share_of_failures = share(own.failed_runs, total.failures);
             own.share_of_passing_runs = share(own.passing_runs, passing_runs);
         }
         signatures.sort_by_key(|own| Reverse((own.failed_runs, own.runs)));
+        signatures.sort_by(|one, other| other.cost.minutes.total_cmp(&one.cost.minutes));
 
         // The totals over all time tell only jobs and verdicts apart. Any other filter would read the whole history.
         let ever = Filter { verdict: filter.verdict, ..filter.jobs() };
@@ -183,10 +188,21 @@ fn matched_signatures(store: &Store, filter: &Filter, calendar: &Calendar) -> Re
         let Some((title, kind)) = store.latest_heading(&id)? else { continue };
         by_id.insert(id.clone(), SignatureStats::of(id, title, kind, &totals, calendar));
     }
+    Ok(by_id)
+}
+
+fn add_jobs_and_costs(store: &Store, filter: &Filter, by_id: &mut ById) -> Result<(), Error> {
+    let runs_by_job = store.count_runs_by_job(filter)?;
+    let mut runs_of_jobs: BTreeMap<String, u64> = BTreeMap::new();
     for total in store.totals(Topic::Match, None, filter, &[By::Name, By::Job])? {
+        *runs_of_jobs.entry(total.name.clone()).or_default() += runs_by_job.get(&total.job).unwrap_or(&0);
         by_id.entry(total.name).and_modify(|own| own.jobs.extend(total.job.job));
     }
-    Ok(by_id)
+    for (id, own) in by_id {
+        let all = runs_of_jobs.get(id).copied().unwrap_or(0);
+        own.cost = Cost::find(store, (Subject::Cause, id), filter, own.failed_runs, all)?;
+    }
+    Ok(())
 }
 
 /// Counts the matches that a run recovered from, and those that came after their fix.
@@ -221,6 +237,7 @@ impl SignatureStats {
             runs,
             passing_runs,
             failed_runs: runs - passing_runs,
+            cost: Cost::default(),
             share_of_failures: None,
             share_of_passing_runs: None,
             regressions: 0,

@@ -1,21 +1,24 @@
 //! The tests that fail and flake most.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bugsig_core::Error;
 use bugsig_core::model::{JobKey, REPORT_SCHEMA};
 use bugsig_store::Store;
-use bugsig_store::history::{By, Filter, Names, Topic};
+use bugsig_store::history::{By, Filter, Names, Subject, Topic};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::cost::{Cost, seconds_by_name};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct WorstTests {
     schema: u32,
     /// How many tests failed or flaked, before the limit.
     pub total: usize,
-    /// The one with most `runs` first.
+    /// The one with most `minutes` first, and then the one with most `runs`.
     pub tests: Vec<TestStats>,
 }
 
@@ -34,6 +37,8 @@ pub struct TestStats {
     pub jobs: BTreeSet<String>,
     /// All selected runs of those jobs. Tests that pass are not recorded, so this stands for how often it ran.
     pub runs_of_jobs: u64,
+    #[serde(flatten)]
+    pub cost: Cost,
     #[schemars(with = "String")]
     pub first_seen: Timestamp,
     #[schemars(with = "String")]
@@ -48,10 +53,12 @@ pub fn worst_tests(
     limit: usize,
 ) -> Result<WorstTests, Error> {
     store.snapshot(|| {
-        let ranking = store.ranking(Topic::Test, names, filter, skip, limit)?;
+        let mut ranking = store.ranking(Topic::Test, names, filter, 0, usize::MAX)?;
+        let seconds = seconds_by_name(store, Subject::Test, filter)?;
+        ranking.totals.sort_by_key(|total| Reverse(seconds.get(&total.name).copied().unwrap_or(0)));
         let runs_by_job = store.count_runs_by_job(filter)?;
         let mut tests = Vec::new();
-        for total in &ranking.totals {
+        for total in ranking.totals.iter().skip(skip).take(limit) {
             tests.extend(TestStats::find(store, &total.name, filter, &runs_by_job)?);
         }
         Ok(WorstTests { schema: REPORT_SCHEMA, total: ranking.names, tests })
@@ -71,6 +78,7 @@ impl TestStats {
         let runs = by_job.iter().map(|total| total.runs).sum();
         let failed = by_job.iter().map(|total| total.times).sum();
         let jobs = by_job.iter().filter_map(|total| total.job.job.clone()).collect();
+        let runs_of_jobs = by_job.iter().filter_map(|total| runs_by_job.get(&total.job)).sum();
         Ok(Some(Self {
             name: name.to_owned(),
             failed,
@@ -80,7 +88,8 @@ impl TestStats {
                 .total(Topic::TestPassedOnRerun, Some(name), filter)?
                 .map_or(0, |total| total.times),
             jobs,
-            runs_of_jobs: by_job.iter().filter_map(|total| runs_by_job.get(&total.job)).sum(),
+            runs_of_jobs,
+            cost: Cost::find(store, (Subject::Test, name), filter, runs, runs_of_jobs)?,
             first_seen,
             last_seen: by_job.iter().map(|total| total.last).max().unwrap_or(first_seen),
         }))

@@ -72,6 +72,7 @@ A label explains the failures with its fingerprints, and no others. Labelling a 
 
 Examples:
   bugsig history label 9c41d07a2b3e --bug SHOP-7 --retry --id epoch-fence
+  bugsig history label 9c41d07a2b3e --quarantine 14d --owner @shop/pricing
   bugsig history label 9c41d07a2b3e --dry-run")]
 pub struct Label {
     /// The failure, as a report or `history unknown` names it

@@ -6,6 +6,7 @@
 mod bugs;
 mod failures;
 pub mod parameters;
+pub mod quarantines;
 mod runs;
 mod selection;
 mod signatures;
@@ -14,6 +15,7 @@ mod trends;
 pub use bugs::{ListRegressions, SearchBugs, ShowBug, Suggest};
 use bugsig_core::{Error, Options};
 pub use failures::{Label, ListUnknown, ShowFailure, Unlabel};
+pub use quarantines::ListQuarantines;
 pub use runs::{ListRuns, Prune, Relabel, RemoveRun, SearchRuns, ShowRun, Submit};
 use schemars::JsonSchema;
 pub use selection::RunSelection;
@@ -36,6 +38,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<ShowStatus>();
     visitor.visit::<ShowStats>();
     visitor.visit::<ListTests>();
+    visitor.visit::<ListQuarantines>();
     visitor.visit::<ListUnknown>();
     visitor.visit::<ShowFailure>();
     visitor.visit::<Label>();

@@ -49,7 +49,7 @@ impl Operation for ShowStats {
     }
 }
 
-/// List the tests that fail and flake most
+/// List the tests that fail and flake, the costliest first
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 pub struct ListTests {
     /// How many tests to show [default: 50]

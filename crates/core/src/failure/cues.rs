@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::general;
 use super::sighting::Extractor;
 use super::steps::{SYSTEMS, System};
 use super::tools::extractors;
 use super::wrap_ups::RUNNER_STARTS;
+use super::{general, runner};
 use crate::prefilter::{Literal, Plan, Prefilter, SLICE};
 
 /// A log must be this long before learning its rare grams pays.
@@ -19,6 +19,8 @@ pub enum Owner {
     System(&'static System),
     Tool(&'static Extractor),
     General,
+    /// It may tell that a test runner stopped early.
+    Progress,
 }
 
 static CUES: LazyLock<Vec<(Literal, Owner)>> = LazyLock::new(|| {
@@ -31,6 +33,7 @@ static CUES: LazyLock<Vec<(Literal, Owner)>> = LazyLock::new(|| {
         cues.extend(extractor.cues.iter().map(|cue| (literal(cue), Owner::Tool(extractor))));
     }
     cues.extend(general::CUES.iter().chain(RUNNER_STARTS).map(|cue| (literal(cue), Owner::General)));
+    cues.extend(runner::CUES.iter().map(|cue| (literal(cue), Owner::Progress)));
     cues
 });
 

@@ -39,7 +39,7 @@ pub struct FailedTests {
     runs: usize,
     /// The texts of the tallies, since a log may show one twice.
     tallies: HashSet<String>,
-    counted: usize,
+    pub counted: usize,
     last_tally: Option<Candidate>,
     hosts: ginkgo::Hosts,
     /// The last line that says that a failed test passed after all, or 0.

@@ -122,7 +122,11 @@ impl Output {
         evidence.is_cut_short = self.found.tests.is_cut_short;
         evidence.flakes = self.found.tests.take_flakes();
         evidence.unfound = self.found.tests.unfound();
+        let counted = self.found.tests.counted;
         evidence.tests = self.found.tests.finish();
+        let found = evidence.tests.iter().filter(|test| test.kind != Kind::Harness).count();
+        evidence.progress.counted = counted;
+        evidence.progress.is_tallied = counted >= found.max(1);
         evidence
     }
 
@@ -149,6 +153,9 @@ impl Output {
             let count = cues.partition_point(|cue| cue.position <= line.end).max(1);
             let (of_line, later) = cues.split_at_mut(count);
             cues = later;
+            if of_line.iter().any(|cue| matches!(cue.owner, Owner::Progress)) {
+                self.found.evidence.progress.note(line);
+            }
             // More failures would not be listed, and the report says so.
             if line.number <= self.found.claimed || self.found.tests.is_cut_short {
                 continue;

@@ -2,6 +2,7 @@
 
 use super::candidate::{Candidate, FAR, Sequel};
 use super::rest::Transcript;
+use super::runner::Progress;
 use super::sighting::Kind;
 use super::tools::coverage;
 
@@ -27,6 +28,7 @@ pub struct Evidence {
     pub last_success: u64,
     /// Whether more tests failed than are listed.
     pub is_cut_short: bool,
+    pub progress: Progress,
     pub transcript: Transcript,
 }
 

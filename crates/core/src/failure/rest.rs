@@ -64,7 +64,7 @@ impl Step {
 
 /// Whether the line may follow an explained failure without being another. This is stricter than its role:
 /// `2 tests failed` wraps up no failed download, and `build failed: no target` has a reason of its own.
-fn adds_nothing(line: Line, has_verdict: bool) -> bool {
+pub(super) fn adds_nothing(line: Line, has_verdict: bool) -> bool {
     let lower = line.trimmed().to_ascii_lowercase();
     if is_signal_exit(line) {
         return false;

@@ -4,6 +4,7 @@ use super::candidate::Candidate;
 use super::line::Rows;
 use super::output::{Output, Wanted};
 use super::rest::Transcript;
+use super::runner::Progress;
 use super::sighting::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +44,7 @@ impl OpenStep {
             last_success: 0,
             is_cut_short: false,
             is_stopped: false,
+            progress: Progress::default(),
             failures: Vec::new(),
             flakes: Vec::new(),
             unfinished: None,
@@ -70,6 +72,7 @@ pub struct Step {
     pub(super) transcript: Transcript,
     /// Whether more tests or steps failed than are listed.
     pub is_cut_short: bool,
+    pub progress: Progress,
     /// Whether the CI system ended it.
     pub(super) is_stopped: bool,
     /// Until this is read, the step has no failures.
@@ -98,6 +101,7 @@ impl Step {
         let Some(output) = self.unread.take() else { return };
         let mut evidence = output.finish(wanted);
         (self.last_success, self.is_cut_short) = (evidence.last_success, evidence.is_cut_short);
+        self.progress = evidence.progress;
         self.transcript = std::mem::take(&mut evidence.transcript);
         (self.flakes, self.unfinished) = (std::mem::take(&mut evidence.flakes), evidence.unfinished.take());
         self.passed_over = evidence.errors.clone();

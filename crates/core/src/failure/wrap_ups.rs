@@ -202,6 +202,8 @@ pub fn is_epilogue(line: Line) -> bool {
           | Publishing\ build\ scan | https://gradle\.com/s/ | Configuration\ cache\ entry
           | [\w.-]+:\ (?:exit\ \d+\ \(|(?:OK|SKIP|FAIL\ code\ \d+)\ \() | evaluation\ failed\ :\(
           | nox\ >\ (?:Session|Ran\ multiple|\*) | Snapshot\ Summary | ›\ \d+\ snapshot | \d+\ of\ \d+\ test\ suites
+          | (?:\[[^\]]+\]\ ›\ )?\S+:\d+:\d+\ ›\ .*─$ | Test\ Files\ \ \d | There\ were\ tests\ whose\ specified\ size
+          | Output\ from\ these\ tests\ are\ in: | Use\ .--rerun-failed
           | \d+\ (?:Error|Warning)\(s\)$ | Time\ Elapsed\ \d
           | Coverage\ (?:report\ generated|\w+\ written) | -+\ [Gg]enerated\ \w+\ (?:file|report)
         )"

@@ -58,7 +58,8 @@ impl Blame {
             let status = history.map(|history| history.status);
             let count = if failure.guess {
                 &mut self.undecided
-            } else if status == Some(HistoryStatus::Flaky)
+            } else if failure.quarantined
+                || status == Some(HistoryStatus::Flaky)
                 || (is_first_attempt && has_only_passing_causes(failure, report))
             {
                 &mut self.flakes

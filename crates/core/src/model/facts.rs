@@ -19,6 +19,10 @@ words! {
         Job = "job",
         Url = "url",
         Attempt = "attempt",
+        /// Counts the times that one `bugsig run` started its command.
+        Try = "try",
+        /// That of the command which `bugsig run` started.
+        ExitStatus = "exit_status",
         /// Prow's id of a run, since it tells a job no link.
         Build = "build",
         Branch = "branch",

@@ -40,6 +40,15 @@ pub struct Failure {
     /// The rule by which each of them does. Reports of releases before 0.3 have none.
     #[serde(default)]
     pub proofs: Vec<Proof>,
+    /// Whether a quarantine that was in force explains it. The run may block all the same.
+    #[serde(default)]
+    pub quarantined: bool,
+    /// Who looks after it: the owners of its causes, or else its `code_owners`.
+    #[serde(default)]
+    pub owners: Vec<String>,
+    /// The owners that CODEOWNERS gives its test's or its source's file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub code_owners: Vec<String>,
     /// What else went wrong in its step or test. These join the run's failures once this one is explained.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub beside: Vec<Failure>,
@@ -76,6 +85,9 @@ impl Failure {
             fingerprint: String::new(),
             explained_by: Vec::new(),
             proofs: Vec::new(),
+            quarantined: false,
+            owners: Vec::new(),
+            code_owners: Vec::new(),
             beside: Vec::new(),
             similar: Vec::new(),
             was_compared: false,
@@ -91,6 +103,11 @@ impl Failure {
     #[doc(hidden)]
     pub fn is_flaky(&self) -> bool {
         self.history.as_ref().is_some_and(|history| history.status == HistoryStatus::Flaky)
+    }
+
+    #[doc(hidden)]
+    pub fn is_broken(&self) -> bool {
+        self.history.as_ref().is_some_and(|history| history.status == HistoryStatus::Broken)
     }
 
     #[doc(hidden)]

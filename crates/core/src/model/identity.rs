@@ -10,7 +10,7 @@ use super::{Fact, Failure, Report, RunSummary, run_link};
 use crate::text::fnv1a;
 
 /// Two runs that differ in one of these are two runs, whatever else they share.
-const IDENTIFYING_FACTS: [Fact; 10] = [
+const IDENTIFYING_FACTS: [Fact; 12] = [
     Fact::Url,
     Fact::Project,
     Fact::Workflow,
@@ -21,6 +21,8 @@ const IDENTIFYING_FACTS: [Fact; 10] = [
     Fact::Commit,
     Fact::Change,
     Fact::Started,
+    Fact::Try,
+    Fact::ExitStatus,
 ];
 
 /// A job. Runs that lack one of these facts share the unnamed project, workflow or job.
@@ -98,7 +100,11 @@ impl RunSummary {
         let url = self.url()?;
         let attempt =
             self.fact(Fact::Attempt).filter(|number| *number != "1" && !run_link::names_one_job(url));
-        Some(json!([self.job(), url, attempt, self.fact(Fact::Commit), self.fact(Fact::Build)]).to_string())
+        let later_try = self.fact(Fact::Try).filter(|number| *number != "1");
+        Some(
+            json!([self.job(), url, attempt, later_try, self.fact(Fact::Commit), self.fact(Fact::Build)])
+                .to_string(),
+        )
     }
 
     /// Whether no fact that both have tells them apart.

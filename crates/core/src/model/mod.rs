@@ -9,6 +9,7 @@ mod failure;
 mod history;
 mod identity;
 pub mod kept;
+pub mod quarantine;
 mod report;
 mod reported_steps;
 pub mod rerun;

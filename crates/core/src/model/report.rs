@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::quarantine::Quarantine;
 use super::words::words;
 use super::{BugRef, Excerpt, Fact, Facts, Failure, RunResult, Similar};
 
@@ -80,6 +82,18 @@ pub struct Report {
     /// Whether the scan was told that a flaky failure is a reason to run the job again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retry_flaky: bool,
+    /// False if the run passed, or if quarantines let all of its failures through.
+    #[serde(default = "is_blocking")]
+    pub blocking: bool,
+    /// The quarantines that explain a failure, as they stood when the run was scanned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quarantines: Vec<Quarantine>,
+    /// Why they do not let the run through, and what to change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarantine_withheld: Option<String>,
+    /// Why its failed tests may not be all that is wrong, such as a runner that stopped early.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// The ids and labels of matched causes and symptoms.
     pub labels: Vec<String>,
     /// What went wrong, the likeliest reason for the run's failure first.
@@ -101,6 +115,10 @@ pub struct Report {
     pub problems: Vec<Problem>,
 }
 
+fn is_blocking() -> bool {
+    true
+}
+
 impl Report {
     #[doc(hidden)]
     pub fn new(run: RunSummary) -> Self {
@@ -112,6 +130,10 @@ impl Report {
             retry: false,
             retry_withheld: None,
             retry_flaky: false,
+            blocking: true,
+            quarantines: Vec::new(),
+            quarantine_withheld: None,
+            doubt: None,
             labels: Vec::new(),
             failures: Vec::new(),
             flakes: Vec::new(),
@@ -195,6 +217,13 @@ impl RunSummary {
         RunResult::of(&self.facts)
     }
 
+    /// Its `duration`, unless that is no number, or longer than a year.
+    #[doc(hidden)]
+    pub fn seconds(&self) -> Option<i64> {
+        let seconds: f64 = self.fact(Fact::Duration)?.trim().parse().ok()?;
+        (0.0..=366.0 * 86_400.0).contains(&seconds).then_some(seconds.round() as i64)
+    }
+
     #[doc(hidden)]
     pub fn was_aborted(&self) -> bool {
         self.result() == Some(RunResult::Aborted)
@@ -218,6 +247,13 @@ pub struct Finding {
     /// Whether its signature says that running the job again can help.
     #[serde(default)]
     pub retry: bool,
+    /// Who looks after its signature's failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// The last day of its signature's quarantine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub quarantine: Option<Date>,
     /// Why it is inconclusive, and what to collect.
     pub reason: Option<String>,
     /// Whether it matched in a version that should have the fix.

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::facts::RunResult;
 use super::failure::{Excerpt, Failure, Rule};
-use super::report::{Kind, Report, Verdict};
+use super::report::{Finding, Kind, Report, Verdict};
 use crate::text::words::shortened;
 
 const UNEXPLAINED_CHARACTERS: usize = 500;
 
 impl Report {
-    /// Sets `verdict`, `retry`, `retry_withheld`, `labels` and `unexplained` from the rest.
+    /// Sets `verdict`, `retry`, `retry_withheld`, `blocking`, the owners, `labels` and `unexplained` from the rest.
     #[doc(hidden)]
     pub fn decide(&mut self) {
         let is_all_explained =
@@ -26,6 +26,8 @@ impl Report {
                 || self.failures.iter().any(|failure| self.is_flake(failure)));
         self.retry_withheld = self.reason_not_to_retry().filter(|_| is_asked_for);
         self.retry = is_asked_for && self.retry_withheld.is_none();
+        self.blocking = self.verdict != Verdict::Passed && !self.is_let_through();
+        self.set_owners();
         self.labels = self.labels_of_findings();
         self.unexplained = self.unexplained_lines();
     }
@@ -77,6 +79,18 @@ impl Report {
     fn explains_only_flakes(&self, cause: &String) -> bool {
         let mut explained = self.failures.iter().filter(|own| own.explained_by.contains(cause)).peekable();
         explained.peek().is_some() && explained.all(|failure| self.is_flake(failure))
+    }
+
+    fn set_owners(&mut self) {
+        let owning: Vec<&Finding> = self.findings.iter().filter(|finding| finding.owner.is_some()).collect();
+        for failure in &mut self.failures {
+            let causes = owning.iter().filter(|cause| failure.explained_by.contains(&cause.signature));
+            failure.owners = causes.filter_map(|cause| cause.owner.clone()).collect();
+            failure.owners.dedup();
+            if failure.owners.is_empty() {
+                failure.owners = failure.code_owners.clone();
+            }
+        }
     }
 
     fn labels_of_findings(&self) -> Vec<String> {

@@ -53,6 +53,12 @@ pub const SIGNATURE: &[Key] = &[
     key("labels", Shape::Texts, "Tags for the run, beside the id."),
     key("priority", Shape::Integer, "Higher ranks first within a kind. The default is 0."),
     key("retry", Shape::Flag, "Whether running the job again is the right response."),
+    key("owner", Shape::Text, "Who looks after this failure, such as @shop/pricing."),
+    key(
+        "quarantine",
+        Shape::Text,
+        "The last day on which this failure blocks no run, at most 90 days from today.",
+    ),
     key("fingerprints", Shape::Texts, "For a label, in place of `match`: the failures that it explains."),
     key("fingerprint", Shape::Text, "Written by release 0.2, and now ignored."),
     key(

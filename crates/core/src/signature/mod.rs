@@ -24,6 +24,7 @@ pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation
 pub use condition::Condition;
 pub use diagnostic::{Code, Diagnostic, Severity, SourceFile};
 pub use evaluator::{EvaluationError, Evaluator};
+use jiff::civil::Date;
 pub use last_good::LastGoodFiles;
 pub use listing::SignatureList;
 pub use literals::{Alternative, Factor, Literal, required as required_literals};
@@ -51,6 +52,9 @@ pub struct Signature {
     pub labels: Vec<String>,
     pub priority: i64,
     pub retry: bool,
+    pub owner: Option<String>,
+    /// Its last day.
+    pub quarantine: Option<Date>,
     /// The failures that it explains, if it is a label. It then has no clauses.
     pub fingerprints: Vec<String>,
     /// Whether it has the `fingerprint` that labels of release 0.2 had, which no longer means anything.
@@ -82,6 +86,8 @@ impl Signature {
             status,
             recovered: false,
             retry: self.retry,
+            owner: self.owner.clone(),
+            quarantine: self.quarantine,
             regression: status == Status::Matched && self.is_regression(facts),
             reason: None,
             labels: self.labels.clone(),

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use jiff::civil::Date;
+
 use super::prepared::Regexes;
 use super::reader::Reader;
 use super::{Answer, Clause, Code, Diagnostic, Example, Pattern, Scope, Signature, SourceFile, Syntax, keys};
-use crate::model::{BugRef, Kind, Version, VersionRange};
+use crate::model::{BugRef, Kind, Version, VersionRange, quarantine};
 use crate::text::yaml::{self, Node, YamlError, YamlErrorKind};
 
 /// `None` if the document is empty.
@@ -58,6 +60,7 @@ impl Reader<'_> {
         let kind = self.choice(kind, keys::KINDS, [Kind::Cause, Kind::Symptom, Kind::Noise]);
         let fingerprints = self.each(root.get("fingerprints"), Self::fingerprint);
         let clauses = self.rule(root, kind);
+        let owner = self.prose(root.get("owner")).filter(|owner| !owner.is_empty());
         let examples = root.get("examples").map(Node::one_or_many).unwrap_or_default();
         // The required fields come last, so that mistakes in the others are found even without them.
         Some(Signature {
@@ -68,6 +71,8 @@ impl Reader<'_> {
             labels: self.strings(root.get("labels")),
             priority: self.integer(root.get("priority")).unwrap_or(0),
             retry: self.flag(root.get("retry")).unwrap_or(false),
+            quarantine: self.quarantine(root, kind, owner.is_some()),
+            owner,
             fingerprints,
             has_old_fingerprint: root.get("fingerprint").is_some(),
             explains: self.regexes(root.get("explains")),
@@ -99,6 +104,34 @@ impl Reader<'_> {
             return self.refuse(Code::InvalidClause, list, message, help);
         }
         Some(Vec::new())
+    }
+
+    fn quarantine(&mut self, root: &Node, kind: Option<Kind>, has_owner: bool) -> Option<Date> {
+        let node = root.get("quarantine").filter(|node| !node.is_null())?;
+        let Ok(last_day) = self.text(node)?.parse::<Date>() else {
+            return self.refuse(
+                Code::UnknownValue,
+                node,
+                "this is not a date",
+                "write the last day, such as 2027-01-31",
+            );
+        };
+        let latest = quarantine::latest_end();
+        if last_day > latest {
+            let help = format!("end it by {latest}, and extend it then if the bug is still there");
+            self.refuse(Code::UnknownValue, node, "a quarantine lasts at most 90 days", &help)
+        } else if !has_owner {
+            self.refuse(
+                Code::MissingValue,
+                node,
+                "a quarantine needs an owner",
+                "name who will mend it in `owner`",
+            )
+        } else if kind.is_some_and(|kind| kind != Kind::Cause) {
+            self.refuse(Code::UnknownValue, node, "only a cause can be in quarantine", "set `kind: cause`")
+        } else {
+            Some(last_day)
+        }
     }
 
     fn fingerprint(&mut self, node: &Node, text: &str) -> Option<String> {

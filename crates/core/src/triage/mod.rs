@@ -2,6 +2,7 @@
 
 mod causes;
 mod collector;
+mod doubt;
 mod failures;
 pub mod labels;
 pub mod masking;
@@ -16,7 +17,7 @@ use report::Decided;
 
 use crate::input::{self, Options, Run, Sink};
 use crate::matcher::{Matcher, Scan, Verdict};
-use crate::model::{Fact, Report, RunResult};
+use crate::model::{Fact, Report, RunResult, quarantine};
 use crate::signature::Catalog;
 use crate::{Error, parallel};
 
@@ -72,8 +73,9 @@ impl Triage {
     ) -> Result<(Scan, Vec<S>), Error> {
         run.facts = input::read_facts(&run.facts)?;
         let source = run.source.clone();
-        // That a CI service calls a job passed is worth recording, even with no log.
-        let needs_files = !run.is_linked || RunResult::of(&run.facts) != Some(RunResult::Passed);
+        // How a job or a command ended is worth recording even with no output, where bugsig has seen that itself.
+        let has_passed = RunResult::of(&run.facts) == Some(RunResult::Passed);
+        let needs_files = !(run.is_linked && has_passed) && Fact::ExitStatus.of(&run.facts).is_none();
         let (scan, sinks) = self.matcher.scan_beside(run, options, new_sink);
         if needs_files && scan.inventory.bytes == 0 && scan.inventory.gaps.is_empty() {
             return Err(Error::EmptyRun(source));
@@ -101,6 +103,7 @@ impl Triage {
         let mut report =
             report::build(source, &scan, collected, &decided, self.catalog().problems(), options.threads);
         labels::apply(&mut report, &self.catalog().signatures);
+        report.apply_quarantines(quarantine::today());
         let stages = vec![
             ("read, unpack and find failures", scan.inventory.reading_time),
             ("parse tests and objects", scan.inventory.parsing_time),

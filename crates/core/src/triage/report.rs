@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::causes::Cause;
 use super::collector::{Collected, Log};
 use super::failures::{self, Circumstances, Listed};
-use super::remaining;
+use super::{doubt, remaining};
 use crate::failure::{self, Candidate, MOST_TESTS};
 use crate::input::{Source, StreamId};
 use crate::matcher::{self, Decision, Scan};
@@ -76,6 +76,7 @@ pub fn build(
     if report.failures.is_empty() && circumstances.has_failed {
         report.failures.push(without_log(&report, scan));
     }
+    report.doubt = doubt::of_tests(&report.run, &collected, &listed);
     report.flakes = flakes(&collected);
     report.tests = tests(scan, &collected, &listed, &causes);
     report.problems = problems;

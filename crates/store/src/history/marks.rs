@@ -67,7 +67,31 @@ impl Marks {
             marks.add(Topic::Retried, &Occurrence::of(flake, &report.run).0, 1);
         }
         marks.add_tests(report);
+        if has_failed {
+            marks.add_costs(report);
+        }
+        // A job that is read from its link has failed, whatever a quarantine would have allowed.
+        if report.is_let_through() && !report.run.is_whole_job() {
+            report.quarantines.iter().for_each(|own| marks.add(Topic::LetThrough, &own.signature, 1));
+        }
         marks
+    }
+
+    fn add_costs(&mut self, report: &Report) {
+        let seconds = report.run.seconds();
+        for failure in &report.failures {
+            let test = failure.test_id.iter().map(|id| (Subject::Test, id));
+            let causes = failure.explained_by.iter().map(|id| (Subject::Cause, id));
+            for (subject, name) in test.chain(causes).chain([(Subject::Failure, &failure.fingerprint)]) {
+                let name = key(name).into_owned();
+                if let Some(seconds) = seconds {
+                    self.0.insert((subject.seconds(), name.clone()), seconds);
+                }
+                if failure.is_broken() {
+                    self.0.insert((subject.broken(), name), 1);
+                }
+            }
+        }
     }
 
     fn add_tests(&mut self, report: &Report) {
@@ -184,6 +208,42 @@ pub enum Topic {
     Rerun = 18,
     /// The run before this one on its branch had it, and neither this one nor the one before that.
     CameAndWent = 19,
+    /// The quarantine of the signature with this id let the run through.
+    LetThrough = 20,
+    /// It failed the run. These three count the run's seconds.
+    TestSeconds = 21,
+    FailureSeconds = 22,
+    CauseSeconds = 23,
+    /// The run had it while it was `broken`.
+    BrokenTest = 24,
+    BrokenFailure = 25,
+    BrokenCause = 26,
+}
+
+/// What has a rate and a cost.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Test,
+    Failure,
+    Cause,
+}
+
+impl Subject {
+    pub fn seconds(self) -> Topic {
+        match self {
+            Self::Test => Topic::TestSeconds,
+            Self::Failure => Topic::FailureSeconds,
+            Self::Cause => Topic::CauseSeconds,
+        }
+    }
+
+    pub fn broken(self) -> Topic {
+        match self {
+            Self::Test => Topic::BrokenTest,
+            Self::Failure => Topic::BrokenFailure,
+            Self::Cause => Topic::BrokenCause,
+        }
+    }
 }
 
 impl ToValue for Topic {

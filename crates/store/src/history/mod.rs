@@ -20,7 +20,7 @@ pub use attempts::Attempt;
 pub use failure_groups::{FailureGroup, FailureLine};
 pub use failures::RunFailure;
 pub use filter::Filter;
-pub use marks::Topic;
+pub use marks::{Subject, Topic};
 pub use precedents::{Cutoff, Sightings};
 pub use rebuild::report_rebuilds_to;
 pub use removal::Pruned;

@@ -90,7 +90,6 @@ impl Store {
     /// `sql` takes `COLUMNS` and then `more`, and returns the id.
     fn save(&self, sql: &str, filed: &Filed, report: &Report, more: Params) -> Result<CountedRun, Error> {
         let started = report.run.fact(Fact::Started).and_then(time::moment);
-        let seconds = report.run.fact(Fact::Duration).and_then(|text| text.trim().parse::<f64>().ok());
         let JobColumns { project, workflow, job } = JobColumns::of(&report.run.job());
         let fact = |fact| report.run.fact(fact).map(key);
         let values = params![
@@ -109,7 +108,7 @@ impl Store {
             serde_json::json!(report.labels).to_string(),
             report.tests.total,
             report.failures.iter().any(|failure| failure.test_id.is_some()),
-            seconds.map(|seconds| seconds.round() as i64),
+            report.run.seconds(),
             started.unwrap_or(filed.time),
         ];
         let counted_run = self.counted_run(self.select_number(sql, &[values, more].concat())?)?;

@@ -84,8 +84,11 @@ fn failed_goal(head: Line<'_>) -> Option<Sighting<'_>> {
     let errors_above =
         head.preceding().take_while(|line| message.starts_with("->") && line.starts_with("[ERROR]"));
     let head = errors_above.last().unwrap_or(head);
+    let follows_advice =
+        |line: Line| line.preceding().take(1).any(|above| above.contains_any(&["[Help 1] http", " -rf :"]));
     let last = head.last_while(|line| {
-        line.starts_with_any(&["[ERROR]", "[FATAL]", "at ", "Caused by: ", "@"]) || line.indent() > 0
+        line.starts_with_any(&["[ERROR]", "[FATAL]", "at ", "Caused by: ", "@"])
+            || (line.indent() > 0 && !follows_advice(line))
     });
     if let Some(fork) = dead_fork(head, last) {
         return Some(fork);

@@ -10,9 +10,8 @@ pub const EXTRACTORS: &[Extractor] = &[Extractor::new("mocha", numbered::CUES, f
 fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
     is_numbered(head).then_some(())?;
     head.preceding_with(" failing").find(|line| line.matches(regex!(r"^\d+ failing$")))?;
-    let last = head.last_while(|line| {
-        !is_numbered(line) && (line.indent() > head.indent() || line.text.starts_with(['+', '-']))
-    });
+    let is_diff = |line: Line| line.text.starts_with(['+', '-']) && !line.text.starts_with("--- ");
+    let last = head.last_while(|line| !is_numbered(line) && (line.indent() > head.indent() || is_diff(line)));
     let title_end = head.through(last).find(|line| line.text.ends_with(':'))?;
     let why = title_end.following().next()?;
     let title: Vec<&str> = head.through(title_end).map(Line::trimmed).collect();

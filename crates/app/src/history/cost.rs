@@ -1,0 +1,52 @@
+//! How often a test, a failure or a cause fails where nothing was broken, and the CI time that it takes.
+
+use std::collections::HashMap;
+
+use bugsig_core::Error;
+use bugsig_store::Store;
+use bugsig_store::history::{By, Filter, Subject, Topic};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Cost {
+    /// The share of its jobs' runs that had it, from 0 to 1, without the runs in which it was `broken`.
+    pub rate: f64,
+    /// The time of the runs that it failed. A run with no `duration` counts for nothing.
+    pub minutes: f64,
+}
+
+/// The seconds of each name that has any.
+pub fn seconds_by_name(
+    store: &Store,
+    subject: Subject,
+    filter: &Filter,
+) -> Result<HashMap<String, u64>, Error> {
+    let totals = store.totals(subject.seconds(), None, filter, &[By::Name])?;
+    Ok(totals.into_iter().map(|total| (total.name, total.times)).collect())
+}
+
+impl Cost {
+    /// `runs` had it, out of `runs_of_jobs`.
+    pub fn find(
+        store: &Store,
+        (subject, name): (Subject, &str),
+        filter: &Filter,
+        runs: u64,
+        runs_of_jobs: u64,
+    ) -> Result<Self, Error> {
+        let times = |topic: Topic| {
+            Ok::<_, Error>(store.total(topic, Some(name), filter)?.map_or(0, |total| total.times))
+        };
+        let broken = times(subject.broken())?;
+        let rate = runs.saturating_sub(broken) as f64 / runs_of_jobs.saturating_sub(broken).max(1) as f64;
+        Ok(Self { rate, minutes: (times(subject.seconds())? as f64 / 6.0).round() / 10.0 })
+    }
+
+    /// Such as `30%`, or `0.4%`.
+    pub fn percent(&self) -> String {
+        let percent = 100.0 * self.rate;
+        format!("{percent:.*}%", usize::from(percent > 0.0 && percent < 9.95))
+    }
+}
