@@ -1,7 +1,7 @@
 """Replays a branch's jobs, and quarantines each failure of a test for 30 days once it is flaky.
 
-FOLDER has `jobs.jsonl`, oldest first. A job has `id`, `project`, `job`, `commit`, `started` and `result`. One that
-failed also has `failed_classes`, and in `dir` its `output.log` and JUnit files.
+FOLDER has `jobs.jsonl`, oldest first. A job has `id`, `project`, `job`, `commit`, `started` and `result`.
+One that failed also has `failed_classes`, and in `dir` its `output.log` and JUnit files.
 """
 
 import argparse

@@ -27,6 +27,7 @@ signature enable disk-full
 signature schema
 history add -
 history list
+history quarantines
 history show 1
 history status
 history stats
@@ -45,8 +46,8 @@ completions bash
 man
 --help";
 
-/// These need a service, and print as the others do. The server prints nothing on standard output.
-const ELSEWHERE: [&str; 3] = ["bugs sync", "bugs file", "serve"];
+/// These need a service, and print as the others do. `serve` and `run` print nothing of their own there.
+const ELSEWHERE: [&str; 4] = ["bugs sync", "bugs file", "serve", "run"];
 
 #[test]
 fn every_command_ends_quietly() {

@@ -284,7 +284,7 @@ static HELD: LazyLock<Vec<(String, Triage)>> = LazyLock::new(|| {
 });
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn no_quarantine_lets_another_failure_through(

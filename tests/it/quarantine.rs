@@ -116,6 +116,15 @@ fn the_list_counts_what_was_let_through_and_says_what_to_lift_and_to_hold() {
     let list = || sandbox.json(&["history", "quarantines"]);
     assert_eq!(column(&list()["candidates"], "fingerprint"), column(&first["failures"], "fingerprint"));
 
+    let fingerprint = first["failures"][0]["fingerprint"].as_str().unwrap();
+    let file = json!({"id": "own", "title": "Own", "kind": "cause", "owner": "a", "quarantine": in_days(1), "fingerprints": [fingerprint]});
+    let with_file =
+        sandbox.write("own.yaml", file.to_string()).json(&["history", "quarantines", "-s=own.yaml"]);
+    assert_eq!(
+        [&with_file["quarantines"][0]["state"], &with_file["candidates"]],
+        [&json!("occurs"), &json!([])]
+    );
+
     hold(&sandbox, &first);
     record(2, "flake.log", 2);
     let held = &list()["quarantines"][0];
@@ -126,7 +135,6 @@ fn the_list_counts_what_was_let_through_and_says_what_to_lift_and_to_hold() {
     (3..13).for_each(|day| drop(record(day, "fine.log", day)));
     assert_has(&sandbox.ok(&["history", "quarantines"]), "Lift it");
 
-    let fingerprint = first["failures"][0]["fingerprint"].as_str().unwrap();
     assert_has(&sandbox.refused(&["history", "label", fingerprint, "--quarantine=91d"]), "1d to 90d");
     sandbox.ok(&["history", "label", fingerprint, "--quarantine=none"]);
     assert_eq!(list()["quarantines"], json!([]));

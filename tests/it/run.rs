@@ -133,3 +133,11 @@ fn owners_come_from_the_signature_or_else_from_the_file_that_it_finds() {
     );
     assert_eq!(report(&sandbox, &[], pytest)["failures"][0]["owners"], json!(["@cart"]));
 }
+
+#[test]
+fn a_signal_that_is_ignored_stays_so() {
+    let sandbox = Sandbox::new();
+    let mut nohup = sandbox.program("/usr/bin/nohup");
+    nohup.args([env!("CARGO_BIN_EXE_bugsig"), "run", "--", "/bin/sh", "-c", "kill -HUP $$; echo survived"]);
+    assert_eq!(nohup.output().unwrap().stdout, b"survived\n");
+}

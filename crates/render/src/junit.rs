@@ -1,6 +1,6 @@
 //! A report as JUnit XML, which Jenkins, GitLab and Spyglass display. Each run is a suite.
 
-use bugsig_core::model::{Finding, Report, Verdict};
+use bugsig_core::model::{Finding, Report};
 use bugsig_core::text::words::{counted, inert, shortened};
 
 use super::sections::{Item, Numbered, Topic, unfolded_sections};
@@ -39,9 +39,9 @@ fn cases(report: &Report) -> Vec<Case> {
     for section in unfolded_sections(report) {
         for item in section.items {
             match item {
-                Item::Failure(numbered) => cases.push(of_failure(numbered)),
+                Item::Failure(numbered) => cases.push(of_failure(numbered, report.is_let_through())),
                 Item::Finding(finding) => {
-                    let fails = section.topic == Topic::Causes && report.verdict != Verdict::Passed;
+                    let fails = section.topic == Topic::Causes && report.blocking;
                     cases.push(of_finding(finding, fails));
                 }
                 Item::Similar(bug) => verdict.lines.push(similar_line(bug)),
@@ -74,7 +74,7 @@ fn of_verdict(report: &Report) -> Case {
     }
 }
 
-fn of_failure(numbered: Numbered) -> Case {
+fn of_failure(numbered: Numbered, is_let_through: bool) -> Case {
     let failure = numbered.failure;
     let mut lines: Vec<String> =
         numbered.details().iter().map(|(label, text)| format!("{label}: {text}")).collect();
@@ -84,7 +84,11 @@ fn of_failure(numbered: Numbered) -> Case {
     Case {
         class: "failure".into(),
         name: shortened(failure.test.as_ref().unwrap_or(&failure.text), NAME_CHARACTERS).into_owned(),
-        outcome: CaseResult::Failed(failure.text.clone()),
+        outcome: if is_let_through {
+            CaseResult::Skipped(failure.text.clone())
+        } else {
+            CaseResult::Failed(failure.text.clone())
+        },
         lines,
     }
 }

@@ -75,7 +75,11 @@ pub fn run(args: Args) -> Ending {
         if !advice.retry || attempt == args.max_attempts {
             return Ending::Status(if advice.is_let_through { 0 } else { status });
         }
-        output::note(format!("\nRunning it again: attempt {} of {}.", attempt + 1, args.max_attempts));
+        output::raw_to_stderr(&format!(
+            "\nRunning it again: attempt {} of {}.\n",
+            attempt + 1,
+            args.max_attempts
+        ));
     }
 }
 

@@ -49,8 +49,11 @@ impl Signals {
         use signal_hook::iterator::SignalsInfo;
         use signal_hook::iterator::exfiltrator::WithOrigin;
 
-        let mut incoming =
-            SignalsInfo::<WithOrigin>::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+        let all = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+        // With a handler here, the command would no longer inherit that a signal is ignored, as under `nohup`.
+        let ignored = ignored_signals().unwrap_or(0);
+        let wanted = all.into_iter().filter(|signal| ignored & (1 << (signal - 1)) == 0);
+        let mut incoming = SignalsInfo::<WithOrigin>::new(wanted)?;
         let signals = self.clone();
         std::thread::Builder::new().spawn(move || {
             for origin in &mut incoming {
@@ -69,4 +72,11 @@ impl Signals {
         })?;
         Ok(())
     }
+}
+
+/// One bit for each, where Linux tells them.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
 }

@@ -248,7 +248,7 @@ fn the_worst_test_is_first_and_has_a_page() {
     }
     let served = Served::start(&sandbox, &[]);
     assert_has(&read(&served, "/tests"), "Last seen totals 3 0 0 100%");
-    assert_has(&read(&served, "/tests?flaky=true"), "Last seen pays 0 1 0 33% just now 1 test");
+    assert_has(&read(&served, "/tests?flaky=true"), "Last seen pays 0 1 0 33% 0 just now 1 test");
     let page = read(&served, &link(&served, "/tests?q=ADD", "adds"));
     for part in [
         "1 run in which it failed",

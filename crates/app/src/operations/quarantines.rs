@@ -93,7 +93,11 @@ impl Operation for ListQuarantines {
 fn listed(store: &Store, signature: &Signature, filter: &Filter) -> Result<Option<ListedQuarantine>, Error> {
     let Some((until, owner)) = signature.quarantine.zip(signature.owner.clone()) else { return Ok(None) };
     let id = Some(signature.id.as_str());
-    let by_job = store.totals(Topic::Match, id, filter, &[By::Job])?;
+    let mut by_job = store.totals(Topic::Match, id, filter, &[By::Job])?;
+    // A label in a file has matched none of the runs that were recorded without it.
+    for fingerprint in &signature.fingerprints {
+        by_job.extend(store.totals(Topic::Failure, Some(fingerprint), filter, &[By::Job])?);
+    }
     let last_seen = by_job.iter().map(|total| total.last).max();
     let state = match last_seen {
         _ if until < today() => State::Ended,
@@ -126,7 +130,12 @@ fn candidates(app: &App, store: &Store, filter: &Filter) -> Result<Vec<ListedFai
     let Some((_, latest)) = store.time_span(filter)? else { return Ok(Vec::new()) };
     let filter =
         Filter { since: filter.since.or(latest.checked_sub(CANDIDATES_SINCE).ok()), ..filter.clone() };
-    let is_held = |id: &String| app.catalog().find(id).is_some_and(|own| own.quarantine >= Some(today()));
+    let held = Vec::from_iter(app.catalog().signatures.iter().filter(|own| own.quarantine >= Some(today())));
+    let is_free = |failure: &&Failure| {
+        !held.iter().any(|own| {
+            failure.explained_by.contains(&own.id) || own.fingerprints.contains(&failure.fingerprint)
+        })
+    };
     let mut candidates = Vec::new();
     for flake in FailureList::new(store, &filter)?.page(Which::Flaky, 0, FLAKES_TO_TRY)? {
         let fingerprint = &flake.example.fingerprint;
@@ -134,7 +143,6 @@ fn candidates(app: &App, store: &Store, filter: &Filter) -> Result<Vec<ListedFai
         let Some(report) = runs.first().map(|run| store.intact_report(run.id)).transpose()?.flatten() else {
             continue;
         };
-        let is_free = |failure: &&Failure| !failure.explained_by.iter().any(is_held);
         if report
             .failure(fingerprint)
             .filter(is_free)

@@ -42,7 +42,7 @@ pub use job_log::JobLog;
 pub use line::Rows;
 pub use message::retells;
 pub use rest::Causes;
-pub use runner::stop_in_command;
+pub use runner::stop_of_command;
 pub use sighting::Kind;
 pub use step::{Outcome, Step};
 pub use stored::upgrade_report;

@@ -13,9 +13,14 @@ use crate::text::regex;
 /// Each line that [`Progress::note`] looks at holds one of these.
 pub const CUES: &[&str] = &[
     "stopping after",
-    "Interrupted",
+    "Interrupt",
+    "session starts",
+    "s ===",
+    ") ===",
+    "asynchronous activity",
     "outcomes.Exit",
     "to rerun pass",
+    "exit successfully",
     " target failed",
     " targets failed",
     " not run",
@@ -26,7 +31,7 @@ pub const CUES: &[&str] = &[
     "NO STATUS",
     "Run Aborted",
     "Bail out!",
-    "panic: ",
+    "[running",
     "--bail",
     "failfast",
     "--fail-fast",
@@ -57,7 +62,7 @@ impl Stop {
                  depend on this one, test it in a command of its own"
             }
             Self::Interrupted => {
-                "the runner was interrupted, or a test ended its process, so other tests did not run"
+                "the runner was interrupted or met an error outside a test, so other tests may not have run"
             }
         }
     }
@@ -70,6 +75,8 @@ pub struct Progress {
     pub is_tallied: bool,
     /// What those tallies count, in all.
     pub counted: usize,
+    /// Whether pytest has started, and not yet printed its summary.
+    is_in_session: bool,
 }
 
 impl Progress {
@@ -77,24 +84,42 @@ impl Progress {
     pub fn note(&mut self, line: Line) {
         let stops_at_failure = regex!(
             r"(?x) ^!+\ .*stopping\ after | Testing\ stopped\ early | ^\s*\d+\ did\ not\ run | \bNO\ STATUS\b
-                 | ^\s*Test\ Suites:.*\d\ of\ \d+\ total
-                 | \s-(?:-bail|-?failfast|-fail-fast|-stop-on-(?:failure|error|defect))\b"
+                 | ^\s*Test\ Suites:.*\d\ of\ \d+\ total"
+        );
+        let is_command = regex!(
+            r"^(?:[>$+] \S|\S*(?:go test|gotestsum|ginkgo|npx|mocha|jest|vitest|rspec|bundle|python\S*|phpunit) )"
         );
         let is_interrupted = regex!(
-            r"^!+ .*(?:Interrupt|outcomes\.Exit)|Interrupted by|^Test Run Aborted|^\s*Bail out!|^panic: "
+            r"(?x) ^!+\ .*(?:Interrupt|outcomes\.Exit) | Interrupted\ by | ^Test\ Run\ Aborted | ^\s*Bail\ out!
+                 | ^goroutine\ \d+\ .*\[running | generated\ asynchronous\ activity"
         );
-        if line.matches(regex!(r"^error: \d+ targets? failed")) {
+        if line.matches(regex!(r"^=+ test session starts =+$")) {
+            // The session before this one died without its summary.
+            if std::mem::replace(&mut self.is_in_session, true) {
+                self.stop = Some(Stop::Interrupted);
+            }
+        } else if line.matches(regex!(r"^=+ .* in [\d.]+ ?s.* =+$")) {
+            self.is_in_session = false;
+        } else if line.matches(regex!(r"^error: \d+ targets? failed")) {
             self.stop.take_if(|stop| *stop == Stop::Cargo);
         } else if line.matches(regex!(r"^error: \w+ failed, to rerun pass|\d+ tests? (?:was|were) not run")) {
             self.stop.get_or_insert(Stop::Cargo);
         } else if line.matches(regex!(r"^\[INFO\] .* SKIPPED$")) {
             self.stop = Some(Stop::Reactor);
-        } else if line.matches(stops_at_failure) || has_uncounted_tests(line) {
+        } else if line.matches(stops_at_failure)
+            || has_uncounted_tests(line)
+            || (line.matches(is_command) && has_option_to_stop(line.text))
+        {
             self.stop = Some(Stop::AtFailure);
-        } else if line.matches(is_interrupted) {
+        } else if line.matches(is_interrupted) || is_death_of_test_program(line) {
             self.stop = Some(Stop::Interrupted);
         }
     }
+}
+
+/// A program of Rust tests exits with 101 once it has run them all.
+fn is_death_of_test_program(line: Line) -> bool {
+    line.matches(regex!(r"^process didn't exit successfully: ")) && !line.text.ends_with(": 101)")
 }
 
 /// Vitest ends with `Tests  1 failed | 2 passed (10)` if it left seven out.
@@ -106,11 +131,18 @@ fn has_uncounted_tests(line: Line) -> bool {
     all.parse().is_ok_and(|all: u64| counted < all)
 }
 
-/// For a command, which its output does not show.
-pub fn stop_in_command(command: &str) -> Option<Stop> {
-    let mut progress = Progress::default();
-    progress.note(Line::first_of(&command.replace('\n', " ")));
-    progress.stop
+fn has_option_to_stop(command: &str) -> bool {
+    regex!(r"\s-(?:-bail|-?failfast|-fail-fast|-stop-on-(?:failure|error|defect))\b").is_match(command)
+        && !regex!(r"--bail[= ]0\b|fast=false").is_match(command)
+}
+
+/// What a command and its exit status tell, and its output may not.
+pub fn stop_of_command(command: &str, status: &str) -> Option<Stop> {
+    let is_pytest = regex!(r"^(?:\S*python\S* -m |uv run |poetry run )?\S*pytest(?: |$)").is_match(command);
+    if is_pytest && status != "1" {
+        return Some(Stop::Interrupted);
+    }
+    has_option_to_stop(command).then_some(Stop::AtFailure)
 }
 
 impl Step {
@@ -128,7 +160,7 @@ impl Step {
             r"(?x)^(?:
                 [Rr]unning\ \d+\ tests?\b                                  # cargo, Playwright
               | ===\ RUN\  | ok\ \ \t | ---\ FAIL                           # Go
-              | (?:PASS|FAIL)\ +\S | RUN\ +v\d                              # Jest, Vitest
+              | (?:PASS|FAIL):?\ +\S | RUN\ +v\d                            # Jest, Bazel, Vitest
               | =+\ (?:FAILURES|ERRORS)\ =+ | test\w*\ \(.*\)\ \.\.\.       # pytest -q, unittest -v
               | PHPUnit\ \d | TAP\ version | >\ Task\ \S*:test\b
             )"
@@ -159,7 +191,12 @@ impl Step {
                 .unwrap_or(0);
             counted > self.progress.counted || line.matches(is_of_linter)
         };
-        self.transcript.lines().find(is_beyond).map(|line| line.number)
+        // nextest quotes one such line for each failed test.
+        self.transcript
+            .lines()
+            .filter(|line| !line.starts_with("test result:"))
+            .find(is_beyond)
+            .map(|line| line.number)
     }
 
     /// For a step that does not show the failed tests itself: whether a runner ended, and only wrap-ups follow.
@@ -192,10 +229,28 @@ mod tests {
             ("go test -failfast ./...", Some(Stop::AtFailure)),
             ("error: test failed, to rerun pass `--lib`", Some(Stop::Cargo)),
             ("error: test failed, to rerun pass `--lib`\nerror: 1 target failed:", None),
+            (
+                "error: test failed, to rerun pass `--test total`\n\nCaused by:\n  \
+                 process didn't exit successfully: `total` (signal: 6, SIGABRT)\nerror: 2 targets failed:",
+                Some(Stop::Interrupted),
+            ),
             ("warning: 3/5 tests were not run due to test failure", Some(Stop::Cargo)),
             ("[INFO] shop-web ........................ SKIPPED", Some(Stop::Reactor)),
             ("tests/test_a.py::test_b SKIPPED", None),
-            ("panic: runtime error: index out of range [recovered]", Some(Stop::Interrupted)),
+            ("panic: index out of range [recovered]\n\ngoroutine 7 [running]:", Some(Stop::Interrupted)),
+            ("panic: recovered", None),
+            (">       print('running: tool --fail-fast')", None),
+            ("> jest --bail=0", None),
+            ("!!!!!!!! KeyboardInterrupt !!!!!!!!", Some(Stop::Interrupted)),
+            (
+                "ℹ Error: Test \"b\" generated asynchronous activity after the test ended.",
+                Some(Stop::Interrupted),
+            ),
+            ("=== test session starts ===\n=== test session starts ===", Some(Stop::Interrupted)),
+            (
+                "=== test session starts ===\n=== 2 passed in 61.0s (0:01:01) ===\n=== test session starts ===",
+                None,
+            ),
         ] {
             let mut progress = Progress::default();
             for line in Line::first_of(log)

@@ -196,7 +196,8 @@ pub fn is_epilogue(line: Line) -> bool {
         r"(?x)^(?:
             (?:Snapshots|Time|Duration|Start\ at|Tasks|Cached|Failed\ examples|Total\ Test\ time\ \(real\))\b[:\ =]
           | Randomized\ with\ seed | Ginkgo\ ran\ \d | Ran\ \d+\ (?:tests?|of\ \d+\ Specs)\ in | Finished\ in\ \d
-          | \d+\ (?:passed|skipped|flaky|did\ not\ run)\b | `-p\ [^`]+`$ | Destroying\ test\ database
+          | \d+\ (?:passed|skipped|flaky|did\ not\ run)\b | `-(?:p\ |-lib|-doc|-test\ |-bin\ |-example\ |-bench\ )[^`]*`$ | Force\ exiting\ Jest
+          | Destroying\ test\ database
           | \[(?:INFO|WARNING)\]\ .*\ (?:SUCCESS|FAILURE|SKIPPED)\b | \[INFO\]\ -+<
           | >\ Task\ :\S+(?:\ [A-Z-]+)?$ | Deprecated\ Gradle\ features | You\ can\ use\ '--warning-mode | For\ more\ on\ this,
           | Publishing\ build\ scan | https://gradle\.com/s/ | Configuration\ cache\ entry

@@ -16,7 +16,8 @@ pub fn of_tests(run: &RunSummary, collected: &Collected, listed: &[Listed]) -> O
     }
     let steps: Vec<&Step> =
         collected.logs.iter().flat_map(|log| &log.steps).filter(|step| step.may_have_ended_job()).collect();
-    let in_command = run.fact(Fact::ExitStatus).and_then(|_| failure::stop_in_command(&run.source));
+    let in_command =
+        run.fact(Fact::ExitStatus).and_then(|status| failure::stop_of_command(&run.source, status));
     if let Some(stop) = steps.iter().find_map(|step| step.progress.stop).or(in_command) {
         return Some(stop.reason().to_owned());
     }

@@ -41,7 +41,7 @@ pub fn failed_tests(line: Line) -> Option<usize> {
         )$"
     );
     let counts = regex!(
-        r"(?i)(\d+) (?:failed|failing|failures?|errors?|timed out)\b|(?:^|[(,-] *)(?:failed|failures|errors)[:=] *(\d+)"
+        r"(?i)(\d+) (?:failed|failing|failures?|errors?|timed out)\b|(?:^|[(,-] *)(?:failed|failures|errors|unexpected successes)[:=] *(\d+)"
     );
     line.matches(forms).then(|| {
         let numbers = counts.captures_iter(line.text).filter_map(|found| found.get(1).or(found.get(2)));
@@ -69,6 +69,7 @@ mod tests {
                 None,
             ),
             ("FAILED (failures=1, errors=2, expected failures=4)", Some(3)),
+            ("FAILED (errors=1, unexpected successes=1)", Some(2)),
             ("Failed!  - Failed:     2, Passed:     5, Skipped:     0, Total:     7", Some(2)),
             ("FAIL! -- 0 Passed | 1 Failed | 0 Pending", Some(1)),
             ("3 downloads failed", None),
