@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use bugsig_app::operations::{Operation, ShowBug, Suggest};
-use bugsig_bugs::Draft;
+use bugsig_bugs::{Draft, Suggestions};
 use bugsig_core::model::bug::Bug;
 use bugsig_core::{Error, Options};
 use bugsig_exports as exports;
@@ -63,8 +63,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         later: args.bug.is_some(),
         candidates: args.candidates,
     };
-    let print = |answer: Result<_, Error>| {
-        database.print(&answer?, |answer| render::bugs::suggestions(answer, args.each.is_some()))
+    let mut has_warned = false;
+    let mut print = |answer: Result<Suggestions, Error>| {
+        let answer = answer?;
+        if let Some(warning) = answer.warning.as_ref().filter(|_| !has_warned) {
+            output::warning(warning);
+            has_warned = true;
+        }
+        database.print(&answer, |answer| render::bugs::suggestions(answer, args.each.is_some()))
     };
     if let Some(server) = database.server()? {
         return bugs.iter().try_for_each(|bug| print(server.ask(&request(bug))));
@@ -77,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for batch in bugs.chunks(threads * 32).take_while(|_| !output::is_closed()) {
         let answers =
             bugsig_core::parallel::map(batch, threads, |bug| request(bug).run(&app, &app.triage().options));
-        answers.into_iter().try_for_each(print)?;
+        answers.into_iter().try_for_each(&mut print)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ scan examples/sample-run --format html
 bugs import examples/bugs.jsonl
 bugs export
 bugs reindex
+bugs embed --reset
 bugs evaluate
 bugs tune
 bugs reopen

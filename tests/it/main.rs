@@ -15,6 +15,7 @@ mod import_rules;
 mod inputs;
 mod language;
 mod library;
+mod meaning;
 mod pages;
 mod peers;
 mod postgres;

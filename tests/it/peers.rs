@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use crate::support::postgres::{Cluster, PASSWORD, free_port, new_database, run_tests_on};
 use crate::support::served::Served;
-use crate::support::{Sandbox, assert_has, eventually};
+use crate::support::{Sandbox, assert_has, eventually, project};
 
 struct PgBouncer {
     process: Child,
@@ -242,4 +242,20 @@ fn a_quarantine_holds_one_failure_of_a_real_suite() {
             assert!(!has_passed && log.contains("What failed"), "{command} {bug}: {log}");
         }
     }
+}
+
+/// The default model comes from the hub, unless its cache has it.
+#[test]
+#[ignore = "downloads the model"]
+fn the_default_model_finds_a_duplicate_in_other_words() {
+    let mut sandbox = Sandbox::new();
+    for name in ["HOME", "HF_HOME", "HF_HUB_CACHE", "HF_ENDPOINT", "HTTPS_PROXY", "SSL_CERT_FILE"] {
+        sandbox.env.extend(std::env::var(name).map(|value| (name, value)));
+    }
+    sandbox.ok(&["bugs", "import", project("examples/bugs.jsonl").to_str().unwrap()]);
+    let query = ["suggest", "--no-builtin", "--title", "Shopping basket sum wrong: a penny too much"];
+    assert_eq!(sandbox.json(&query)["similar"], serde_json::json!([]));
+    sandbox.ok(&["bugs", "embed"]);
+    let best = &sandbox.json(&query)["similar"][0];
+    assert_eq!((best["id"].as_str(), best["by_meaning"].as_bool()), (Some("SHOP-19"), Some(true)));
 }

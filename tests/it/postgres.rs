@@ -14,8 +14,16 @@ const BUG: &str = r#"{"id": "A-1", "title": "The frobnicator jams", "comments": 
 #[test]
 fn the_tests_of_the_database_pass_here_too() {
     let Some(cluster) = Cluster::start() else { return };
-    let names =
-        ["history::", "bugs::", "sync::", "filing::", "server::", "pages::history", "ranking::tuning"];
+    let names = [
+        "history::",
+        "bugs::",
+        "sync::",
+        "filing::",
+        "server::",
+        "pages::history",
+        "ranking::tuning",
+        "meaning::",
+    ];
     run_tests_on(&cluster.address(), &names);
 }
 

@@ -195,3 +195,62 @@ fn tuning_with_too_few_links_changes_nothing() {
     assert_has(&sandbox.ok(&["bugs", "tune"]), "too few duplicate links (5 of the 60 needed)");
     assert_eq!(sandbox.json(&["bugs", "tune", "--reset"])["reset"], false);
 }
+
+#[test]
+fn many_copies_of_an_error_are_evidence() {
+    let sandbox = tracker();
+    let failure = trace(NO_RATE, "Invoice", "total");
+    let copies = (0..21).map(|number| {
+        let body = format!("{}\n{failure}", (0..60).map(|place| word(number * 40 + place) + " ").collect::<String>());
+        json!({"id": format!("C-{number}"), "title": format!("Cannot pay for {}", word(number)), "body": body})
+    });
+    import(&sandbox, lines(copies));
+    assert!(scan(&sandbox, &failure)["similar"][5]["id"].as_str().unwrap().starts_with("C-"));
+}
+
+#[test]
+fn a_typed_title_is_confident_or_finds_nothing() {
+    let sandbox = tracker();
+    let ask = |title| sandbox.json(&["suggest", "--title", title])["similar"].clone();
+    assert!(ask("rotated thumbnails")[0]["confidence"].as_f64().unwrap() > 0.5);
+    assert_eq!(ask("purple elephants dance on a page"), json!([]));
+}
+
+#[test]
+fn an_old_bug_of_the_team_s_comes_before_built_in_ones() {
+    let sandbox = with(lines([
+        json!({"id": "A-1", "title": "The etcd member of our shop is missing", "created": "2015-01-01T00:00:00Z"}),
+        json!({"id": "A-2", "title": "Prices are wrong", "created": "2026-01-01T00:00:00Z"}),
+    ]));
+    assert_eq!(sandbox.json(&["suggest", "--title", "etcd member missing"])["similar"][0]["id"], "A-1");
+}
+
+#[test]
+fn a_linked_bug_is_not_offered_again() {
+    let sandbox = tracker();
+    sandbox.write("job.log", trace(NO_RATE, "Tax", "rate"));
+    let report = sandbox.json(&["scan", "job.log", "--record", "--fact", "result=failed"]);
+    let fingerprint = report["failures"][0]["fingerprint"].as_str().unwrap();
+    let offered = || column(&sandbox.json(&["history", "show", fingerprint])["similar"], "id");
+    assert_eq!(offered(), json!(["S-3"]));
+    sandbox.ok(&["history", "label", fingerprint, "--bug", "S-3"]);
+    assert_eq!(offered(), json!([]));
+}
+
+#[test]
+fn the_triage_page_has_the_failure_and_the_bugs_of_any_text() {
+    let sandbox = tracker();
+    let served = Served::start(&sandbox, &["--no-builtin"]);
+    for (text, wanted) in [
+        (
+            "Version: 3.1\nBrowser: any\nSteps:\n1. gallery\n2. thumbnails rotated\nResult: error\n"
+                .to_owned(),
+            "S-4",
+        ),
+        (format!("This is what the job printed to me:\n{}", trace(NO_RATE, "Tax", "rate")), "S-3"),
+    ] {
+        let form =
+            format!("--edge\r\ncontent-disposition: form-data; name=\"text\"\r\n\r\n{text}\r\n--edge--\r\n");
+        assert_has(&served.triage(form).body, wanted);
+    }
+}

@@ -129,17 +129,10 @@ impl App {
         Ok(filed)
     }
 
-    fn named_bugs(&self, failure: &Failure) -> Vec<BugRef> {
-        let causes =
-            self.catalog().signatures.iter().filter(|cause| failure.explained_by.contains(&cause.id));
-        causes.flat_map(|cause| cause.bugs.clone()).collect()
-    }
-
     fn duplicates(&self, failure: &Failure) -> Result<Vec<Duplicate>, Error> {
-        let named = self.named_bugs(failure);
-        let mut similar =
-            self.library()?.similar_to_failure(&bugsig_bugs::query_text(failure), MOST_DUPLICATES)?;
-        similar.retain(|bug| named.iter().all(|other| other.id != bug.id));
+        let named = self.bugs_of(&failure.explained_by);
+        let similar =
+            self.bugs_like(&bugsig_bugs::query_text(failure), &failure.explained_by, MOST_DUPLICATES)?;
         let named = named.into_iter().map(Duplicate::Named);
         Ok(named.chain(similar.into_iter().map(Duplicate::Similar)).collect())
     }
@@ -147,7 +140,7 @@ impl App {
     /// The bug exists whether or not this works, so a failure here is only a warning.
     fn label_with_bug(&self, filed: &mut Filed, failure: &Failure) {
         let Some(bug) = &filed.bug else { return };
-        if self.named_bugs(failure).iter().any(|named| named.id == bug.id) {
+        if self.bugs_of(&failure.explained_by).iter().any(|named| named.id == bug.id) {
             return;
         }
         let retry = self.is_retried(failure).then_some(true);

@@ -32,7 +32,7 @@ mod sync;
 use std::sync::{Arc, OnceLock};
 
 use bugsig_bugs::Library;
-use bugsig_core::model::Similar;
+use bugsig_core::model::{BugRef, Similar};
 use bugsig_core::{Catalog, Error, Report, Triage};
 use bugsig_store::Store;
 // What answers and requests are made of. The store itself stays private.
@@ -52,6 +52,9 @@ pub use submission::{Completed, Submission};
 pub use sync::Synced;
 
 pub use crate::history::labels::Labelled;
+
+/// How many are shown beside a recorded failure.
+const BUGS_LIKE_A_FAILURE: usize = 3;
 
 /// The compiled signatures, the database and the known bugs. A clone shares them.
 #[derive(Clone)]
@@ -85,8 +88,18 @@ impl App {
         bugsig_bugs::complete(report, self.db.as_ref(), self.catalog(), &self.library, similar)
     }
 
-    fn bugs_like(&self, failure: &str) -> Result<Vec<Similar>, Error> {
-        self.library()?.similar_to_failure(failure, 3)
+    /// `causes` are the signatures that explain the failure. Their bugs are linked already, and are left out.
+    fn bugs_like(&self, failure: &str, causes: &[String], limit: usize) -> Result<Vec<Similar>, Error> {
+        let linked = self.bugs_of(causes);
+        let mut similar = self.library()?.similar_to_failure(failure, limit + linked.len())?;
+        similar.retain(|bug| !linked.iter().any(|linked| bug.is(linked)));
+        similar.truncate(limit);
+        Ok(similar)
+    }
+
+    fn bugs_of(&self, signatures: &[String]) -> Vec<BugRef> {
+        let found = signatures.iter().filter_map(|id| self.catalog().find(id));
+        found.flat_map(|signature| signature.bugs.clone()).collect()
     }
 
     pub fn is_recorded(&self, url: &str) -> Result<bool, Error> {

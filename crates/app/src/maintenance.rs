@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bugsig_bugs::{self as bugs, Claim, Evaluation, Imported, Meter, Tuned};
+use bugsig_bugs::{self as bugs, Claim, Embedded, Evaluation, Imported, Meter, Tuned};
 use bugsig_core::Error;
 use bugsig_core::model::bug::Bug;
 use bugsig_exports::Hints;
@@ -18,7 +18,8 @@ pub struct StaleIndex {
 
 impl StaleIndex {
     pub fn update(self, meter: &Meter) -> Result<(), Error> {
-        self.claim.update_index(&self.store, false, meter).map(drop)
+        self.claim.update_index(&self.store, false, meter)?;
+        bugs::keep_threshold(&self.store, bugsig_core::parallel::cores())
     }
 }
 
@@ -45,6 +46,20 @@ impl App {
     pub fn rebuild_index(&self, meter: &Meter) -> Result<u32, Error> {
         let store = self.store_of_bugs()?;
         Claim::new(&store).update_index(&store, true, meter)
+    }
+
+    pub fn embed_bugs(&self, model: Option<&str>, meter: &Meter) -> Result<Embedded, Error> {
+        bugs::embed(&self.store_of_bugs()?, model, self.triage.options.threads, meter)
+    }
+
+    /// Embeds the new and changed bugs, if the others are.
+    pub fn keep_bugs_embedded(&self, meter: &Meter) -> Result<(), Error> {
+        bugs::keep_embedded(&self.store_of_bugs()?, self.triage.options.threads, meter)
+    }
+
+    /// Returns whether the bugs were embedded.
+    pub fn forget_vectors(&self) -> Result<bool, Error> {
+        self.store_of_bugs()?.forget_vectors()
     }
 
     /// `links` are pairs of duplicates, beside those that the tracker marks.

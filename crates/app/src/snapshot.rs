@@ -9,7 +9,7 @@ use bugsig_store::history::{Choices, FailureLine, Filter, Names, RunId, StoredRu
 use jiff::Timestamp;
 
 use super::label::{Label, labels_of};
-use super::{App, SIMILAR_BUGS};
+use super::{App, BUGS_LIKE_A_FAILURE, SIMILAR_BUGS};
 use crate::history::broken::{self, Broken};
 use crate::history::failure_list::FailureList;
 use crate::history::listing::{self, Listing};
@@ -110,7 +110,9 @@ impl Snapshot {
         let report = self.review(&run)?;
         let index =
             report.failures.iter().position(|own| own.fingerprint == fingerprint).ok_or_else(vanished)?;
-        let similar = self.app.bugs_like(&bugs::query_text(&report.failures[index]))?;
+        let failure = &report.failures[index];
+        let similar =
+            self.app.bugs_like(&bugs::query_text(failure), &failure.explained_by, BUGS_LIKE_A_FAILURE)?;
         Ok(LatestFailure { run, report, index, similar })
     }
 

@@ -12,7 +12,7 @@ use super::add_tracker_state;
 use super::library::Library;
 use super::ranking::{Question, similar_bugs};
 use super::state::started;
-use crate::search::ranker::CONFIDENT;
+use super::threshold::listing_threshold;
 use crate::search::{QueryKind, Timeframe};
 
 /// How many different failures of a run are looked up. Each costs a query.
@@ -97,10 +97,12 @@ impl Library {
     ) -> Result<Vec<Similar>, Error> {
         let question = Question::new(QueryKind::Failure, "", text, limit);
         let timeframe = Timeframe { moment, hides_later: false, favours_recent: true };
-        let mut found =
-            self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
-        found.retain(|bug| bug.confidence >= Some(CONFIDENT));
-        Ok(found)
+        self.with_corpus(timeframe, |known, corpus| {
+            let threshold = listing_threshold(known.store)?;
+            let mut found = similar_bugs(known, corpus, &question)?;
+            found.retain(|bug| bug.confidence >= Some(threshold));
+            Ok(found)
+        })
     }
 
     /// Failures with one fingerprint share one answer.

@@ -10,7 +10,7 @@ use super::ranking::current_weights;
 use super::replay::Replay;
 use crate::search::evaluation::{Figures, Repeat};
 use crate::search::learning::figures;
-use crate::search::{Bm25, Corpus, MemoryIndex, Query, QueryKind, weights};
+use crate::search::{Bm25, Corpus, MemoryIndex, Query, QueryKind, Ranking, weights};
 
 /// About as many as the ranker puts in order.
 const PLAIN_RESULTS: usize = 25;
@@ -23,6 +23,8 @@ pub struct Evaluation {
     /// Bugs without a creation time, which cannot be replayed.
     pub undated: usize,
     pub queries: usize,
+    /// Whether meaning counted beside the words.
+    pub by_meaning: bool,
     pub bugsig: Figures,
     pub bm25: Figures,
     /// How many of the duplicates hold error output.
@@ -49,18 +51,20 @@ pub fn evaluate(
     }
     let prose = replay.examples(QueryKind::Prose, usize::MAX, recency, threads, meter)?;
     let failures = replay.examples(QueryKind::Failure, usize::MAX, recency, threads, meter)?;
-    let for_prose = current_weights(Some(store), QueryKind::Prose)?;
-    let for_failures = current_weights(Some(store), QueryKind::Failure)?;
+    let of_prose = replay.ranking_of_prose();
+    let for_prose = current_weights(Some(store), of_prose)?;
+    let for_failures = current_weights(Some(store), Ranking::Failure)?;
     Ok(Evaluation {
         schema: REPORT_SCHEMA,
         bugs: replay.bugs.len(),
         undated: replay.undated,
         queries: prose.len(),
-        bugsig: figures(&prose, &for_prose, QueryKind::Prose),
+        by_meaning: of_prose == Ranking::Meaning,
+        bugsig: figures(&prose, &for_prose, of_prose),
         bm25: plain_figures(&replay, threads)?,
         failure_queries: failures.len(),
-        failures: (!failures.is_empty()).then(|| figures(&failures, &for_failures, QueryKind::Failure)),
-        is_tuned: [for_prose, for_failures] != QueryKind::ALL.map(weights::for_order),
+        failures: (!failures.is_empty()).then(|| figures(&failures, &for_failures, Ranking::Failure)),
+        is_tuned: [for_prose, for_failures] != [of_prose, Ranking::Failure].map(weights::for_order),
     })
 }
 

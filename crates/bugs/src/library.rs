@@ -6,6 +6,7 @@ use bugsig_core::{Catalog, Error};
 use bugsig_store::{Address, Store};
 
 use super::curated::Curated;
+use super::embedder::Embedder;
 use super::indexing::StoredPostings;
 use super::known::KnownBugs;
 use crate::search::{Corpus, MemoryIndex, Timeframe};
@@ -17,6 +18,7 @@ pub struct Library {
     curated_postings: OnceLock<MemoryIndex>,
     postings_of_other_signatures: OnceLock<MemoryIndex>,
     stored_postings: Mutex<Arc<StoredPostings>>,
+    pub(super) embedder: Embedder,
 }
 
 impl Library {
@@ -28,6 +30,7 @@ impl Library {
             curated_postings: OnceLock::new(),
             postings_of_other_signatures: OnceLock::new(),
             stored_postings: Mutex::default(),
+            embedder: Embedder::default(),
         };
         library.store()?;
         Ok(library)
@@ -86,7 +89,7 @@ impl Library {
     }
 
     /// A connection per question costs little, and finds a database that was created or replaced meanwhile.
-    fn store(&self) -> Result<Option<Store>, Error> {
+    pub(super) fn store(&self) -> Result<Option<Store>, Error> {
         Ok(self.db.as_ref().map(Store::open).transpose()?.flatten())
     }
 

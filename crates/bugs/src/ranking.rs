@@ -10,17 +10,24 @@ use bugsig_store::Store;
 use super::groups::Groups;
 use super::known::{KnownBugs, Subject};
 use super::listing::{Listed, rounded};
+use super::vectors::Meaning;
 use crate::search::features::{self, BugState, Feature, Vector};
 use crate::search::ranker::{self, Candidate, Placed};
 use crate::search::{
-    Analyzer, Bm25, Corpus, Document, DocumentId, IndexHit, Overlap, Query, QueryErrors, QueryKind, Rarities,
-    Retrieved, Trace, is_sentence, weights,
+    Analyzer, Bm25, Corpus, Document, DocumentId, IndexHit, Overlap, Query, QueryErrors, QueryKind, Ranking,
+    Rarities, Retrieved, Trace, is_sentence, weights,
 };
 
 /// More pools are needed only where one is filled by the duplicates of a few bugs.
 const MOST_POOLS: usize = 20;
 /// Of a pool, this many get all their features. Finding a bug's errors is slow, and more would gain next to nothing.
 const FINALISTS: usize = 25;
+/// This many of the nearest by meaning join them.
+const NEAREST: usize = 15;
+/// Texts with a lower cosine have no more in common than any two.
+const LEAST_COSINE: f32 = 0.3;
+/// That of two bugs that share some rare words.
+const USUAL_COSINE: f32 = 0.5;
 const MESSAGE_CHARACTERS: usize = 200;
 
 pub struct Question<'a> {
@@ -34,13 +41,23 @@ pub struct Question<'a> {
     pub limit: usize,
     /// How many of the index's best documents are compared with it at a time.
     pub pool: usize,
+    /// For prose, once the bugs are embedded.
+    pub meaning: Option<Meaning<'a>>,
 }
 
 impl<'a> Question<'a> {
     pub fn new(kind: QueryKind, title: &'a str, body: &'a str, limit: usize) -> Self {
         // A failure's candidates are long, and the index puts them in a better order.
         let pool = if kind == QueryKind::Prose { 80 } else { 40 };
-        Self { title, body, own_id: "", kind, reads_comments: true, limit, pool }
+        Self { title, body, own_id: "", kind, reads_comments: true, limit, pool, meaning: None }
+    }
+
+    pub fn ranking(&self) -> Ranking {
+        match (self.kind, self.meaning) {
+            (QueryKind::Failure, _) => Ranking::Failure,
+            (QueryKind::Prose, None) => Ranking::Words,
+            (QueryKind::Prose, Some(_)) => Ranking::Meaning,
+        }
     }
 
     fn document<'s>(&self, subject: &'s Subject) -> Document<'s> {
@@ -55,6 +72,8 @@ struct Reasons {
     words: Vec<String>,
     message: Option<String>,
     frame: Option<String>,
+    is_by_meaning: bool,
+    is_builtin: bool,
 }
 
 /// The candidates for one question, before any weights are applied.
@@ -69,16 +88,25 @@ pub struct Shortlist {
 
 pub fn similar_bugs(known: KnownBugs, corpus: &Corpus, question: &Question) -> Result<Vec<Similar>, Error> {
     let shortlist = shortlist(known, corpus, question)?;
-    let placed =
-        ranker::rank(&shortlist.candidates, &current_weights(known.store, question.kind)?, question.kind);
-    Ok(placed.iter().take(question.limit).map(|placed| shortlist.similar(placed)).collect())
+    let ranking = question.ranking();
+    let placed = ranker::rank(&shortlist.candidates, &current_weights(known.store, ranking)?, ranking);
+    if !placed.first().is_some_and(|best| ranker::is_close(best, &shortlist.candidates, ranking)) {
+        return Ok(Vec::new());
+    }
+    // The built-in bugs may be of another product, so beside a team's own they must be likely.
+    let is_builtin = |placed: &Placed| shortlist.reasons[placed.candidate].is_builtin;
+    let has_own = !placed.iter().all(is_builtin);
+    let is_listed = |placed: &&Placed| {
+        !has_own || !is_builtin(placed) || f64::from(placed.confidence) >= ranker::CONFIDENT
+    };
+    Ok(placed.iter().filter(is_listed).take(question.limit).map(|placed| shortlist.similar(placed)).collect())
 }
 
 /// The built-in weights, but for those that `bugs tune` has stored.
-pub fn current_weights(store: Option<&Store>, kind: QueryKind) -> Result<Vector, Error> {
-    let mut weights = weights::for_order(kind);
+pub fn current_weights(store: Option<&Store>, ranking: Ranking) -> Result<Vector, Error> {
+    let mut weights = weights::for_order(ranking);
     let Some(store) = store else { return Ok(weights) };
-    let learned = store.ranking_weights(kind.name())?;
+    let learned = store.ranking_weights(ranking.name())?;
     for (feature, name) in Feature::NAMED {
         if let Some(weight) = learned.get(name) {
             weights[feature] = *weight as f32;
@@ -111,11 +139,12 @@ pub fn shortlist(known: KnownBugs, corpus: &Corpus, question: &Question) -> Resu
     let mut comparison = Comparison {
         question,
         query: &query,
-
         rarities: &rarities,
         errors: QueryErrors::new(&messages, &trace.frames(), &query, &rarities, &mut analyzer),
         groups: Groups { known, timeframe, now, own_id: question.own_id },
         analyzer,
+        compared: Vec::new(),
+        usual_cosine: question.meaning.map_or(0.0, |meaning| mean_cosine(meaning, &hits)),
     };
     let mut shortlist = Shortlist::default();
     for hits in hits.chunks(pool) {
@@ -124,26 +153,42 @@ pub fn shortlist(known: KnownBugs, corpus: &Corpus, question: &Question) -> Resu
             if shortlist.candidates.len() >= FINALISTS && shortlist.bugs.len() >= question.limit {
                 break;
             }
-            comparison.add(contender, &mut shortlist)?;
+            comparison.add(contender, false, &mut shortlist)?;
         }
         if shortlist.bugs.len() >= question.limit || shortlist.candidates.len() == before {
             break;
         }
     }
+    if let Some(meaning) = question.meaning {
+        let cosine = |id| meaning.cosine(id).filter(|cosine| *cosine >= LEAST_COSINE);
+        for near in corpus.nearest(cosine, NEAREST.max(question.limit)) {
+            let hit = hits.iter().find(|hit| hit.id == near.id).unwrap_or(&near);
+            comparison.add_by_meaning(*hit, &mut shortlist)?;
+        }
+    }
+    shortlist.age_builtin_bugs();
     Ok(shortlist)
+}
+
+/// Of the best hits that have a vector.
+fn mean_cosine(meaning: Meaning, hits: &[IndexHit]) -> f32 {
+    let cosines: Vec<f32> = hits.iter().filter_map(|hit| meaning.cosine(hit.id)).take(3).collect();
+    if cosines.is_empty() { USUAL_COSINE } else { cosines.iter().sum::<f32>() / cosines.len() as f32 }
 }
 
 struct Comparison<'a> {
     question: &'a Question<'a>,
     query: &'a Query,
-
     rarities: &'a Rarities,
     errors: QueryErrors<'a>,
     groups: Groups<'a>,
     analyzer: Analyzer,
+    compared: Vec<DocumentId>,
+    /// What a text without a vector is taken to have, such as a signature's or a new bug's.
+    usual_cosine: f32,
 }
 
-/// A document that shares enough words with the query.
+/// A document that was read.
 struct Contender<'a> {
     hit: IndexHit,
     subject: Subject<'a>,
@@ -154,35 +199,58 @@ struct Contender<'a> {
 impl<'a> Comparison<'a> {
     /// Reads the hits' documents, and orders them by their words and their age alone.
     fn by_words(&mut self, hits: &[IndexHit]) -> Result<Vec<Contender<'a>>, Error> {
-        let known = self.groups.known;
         let query_words = self.query.word_count();
         let mut contenders = Vec::new();
         for &hit in hits {
-            let Some(subject) = known.subject(hit.id)? else { continue };
-            let overlap =
-                Overlap::new(self.query, self.rarities, self.question.document(&subject), &mut self.analyzer);
-            let is_builtin = known.curated.is_builtin(hit.id);
-            if ranker::is_close_enough(self.question.kind, &overlap, query_words, is_builtin) {
-                let score = hit.prior * features::text_score(&hit, &overlap);
-                contenders.push(Contender { hit, subject, overlap, score });
+            let Some(contender) = self.read(hit)? else { continue };
+            let is_builtin = self.groups.known.curated.is_builtin(hit.id);
+            if ranker::is_close_enough(self.question.kind, &contender.overlap, query_words, is_builtin) {
+                contenders.push(contender);
             }
         }
         contenders.sort_by(|a, b| b.score.total_cmp(&a.score));
         Ok(contenders)
     }
 
+    fn read(&mut self, hit: IndexHit) -> Result<Option<Contender<'a>>, Error> {
+        let Some(subject) = self.groups.known.subject(hit.id)? else { return Ok(None) };
+        let overlap =
+            Overlap::new(self.query, self.rarities, self.question.document(&subject), &mut self.analyzer);
+        let score = hit.prior * features::text_score(&hit, &overlap);
+        Ok(Some(Contender { hit, subject, overlap, score }))
+    }
+
+    fn add_by_meaning(&mut self, hit: IndexHit, shortlist: &mut Shortlist) -> Result<(), Error> {
+        if !self.compared.contains(&hit.id)
+            && let Some(contender) = self.read(hit)?
+        {
+            self.add(contender, true, shortlist)?;
+        }
+        Ok(())
+    }
+
     /// Makes the document a candidate for each bug that it speaks for.
     fn add(
         &mut self,
         Contender { hit, subject, overlap, .. }: Contender,
+        is_by_meaning: bool,
         shortlist: &mut Shortlist,
     ) -> Result<(), Error> {
         let shared = self.errors.shared_with(self.question.document(&subject), &mut self.analyzer);
-        let of_text = features::of_text(&hit, &overlap, &self.errors, &shared);
+        self.compared.push(hit.id);
+        let ranking = self.question.ranking();
+        let mut of_text = features::of_text(ranking, &hit, &overlap, &self.errors, &shared);
+        let cosine = self.question.meaning.and_then(|meaning| meaning.cosine(hit.id));
+        let evidence =
+            if cosine >= Some(LEAST_COSINE) { 1.0 } else { ranker::evidence(ranking, self.query, &overlap) };
+        of_text[Feature::Meaning] = cosine.unwrap_or(self.usual_cosine);
+        of_text[Feature::Brevity] = (self.query.word_count().max(1) as f32).sqrt().recip();
         let reasons = Reasons {
             words: overlap.words(),
             message: shared.message,
             frame: shared.frame.map(|(name, _)| name),
+            is_by_meaning,
+            is_builtin: self.groups.known.curated.is_builtin(hit.id),
         };
         for bug in self.groups.known.bugs_behind(&subject)? {
             let Some(original) = self.groups.original(bug)? else { continue };
@@ -193,11 +261,7 @@ impl<'a> Comparison<'a> {
                 (state.idle_days, state.closed_days) = (0.0, 0.0);
             }
             let features = state.added_to(of_text);
-            shortlist.candidates.push(Candidate {
-                bug,
-                features,
-                telling_terms: overlap.telling_term_count(),
-            });
+            shortlist.candidates.push(Candidate { bug, features, evidence });
             shortlist.reasons.push(reasons.clone());
         }
         Ok(())
@@ -205,6 +269,19 @@ impl<'a> Comparison<'a> {
 }
 
 impl Shortlist {
+    /// Having no age must not put a built-in bug before a team's own, so it gets that of their oldest.
+    fn age_builtin_bugs(&mut self) {
+        for feature in [Feature::Idle, Feature::ClosedFor] {
+            let oldest =
+                self.candidates.iter().map(|candidate| candidate.features[feature]).fold(0.0, f32::max);
+            for (candidate, reasons) in self.candidates.iter_mut().zip(&self.reasons) {
+                if reasons.is_builtin {
+                    candidate.features[feature] = oldest;
+                }
+            }
+        }
+    }
+
     fn number_of(&mut self, original: Bug, groups: &Groups) -> Result<usize, Error> {
         if let Some(number) = self.bugs.iter().position(|(bug, _)| bug.id == original.id) {
             return Ok(number);
@@ -217,7 +294,7 @@ impl Shortlist {
     fn similar(&self, placed: &Placed) -> Similar {
         let (bug, _) = &self.bugs[self.candidates[placed.candidate].bug];
         let Listed { id, title, status, url, .. } = bug.into();
-        let Reasons { words, message, frame } = self.reasons[placed.candidate].clone();
+        let Reasons { words, message, frame, is_by_meaning, .. } = self.reasons[placed.candidate].clone();
         Similar {
             id,
             title,
@@ -225,6 +302,7 @@ impl Shortlist {
             score: rounded((placed.score / 4.0).exp()),
             confidence: Some(rounded(placed.confidence)),
             why: words,
+            by_meaning: is_by_meaning,
             message: message.map(|line| shortened(&one_line(&mask(&line)), MESSAGE_CHARACTERS).into_owned()),
             frame: frame.map(|name| mask(&name)),
             status,

@@ -8,16 +8,15 @@ use super::curated::Curated;
 use super::known::KnownBugs;
 use super::meter::Meter;
 use super::ranking::{Question, shortlist};
+use super::vectors::{Meaning, Vectors};
 use crate::search::evaluation::{Repeat, repeats};
 use crate::search::learning::Example;
-use crate::search::{Analyzer, Corpus, DocumentId, MemoryIndex, QueryKind, Timeframe, printed_lines};
+use crate::search::{Analyzer, Corpus, DocumentId, MemoryIndex, QueryKind, Ranking, Timeframe, failure_in};
 
 /// How many queries share a connection to the database.
 const BATCH: usize = 16;
 /// As many as `suggest` lists.
 const SUGGESTIONS: usize = 10;
-/// Less output than this is a stray line, and no failure.
-const LEAST_PRINTED_WORDS: usize = 5;
 
 pub struct Replay {
     db: Address,
@@ -27,6 +26,7 @@ pub struct Replay {
     pub undated: usize,
     pub repeats: Vec<Repeat>,
     postings: MemoryIndex,
+    vectors: Vectors,
 }
 
 /// A duplicate as a query.
@@ -34,6 +34,7 @@ struct Case<'a> {
     repeat: &'a Repeat,
     title: &'a str,
     body: String,
+    meaning: Option<Meaning<'a>>,
 }
 
 impl Replay {
@@ -58,7 +59,19 @@ impl Replay {
         for (id, bug) in &bugs {
             postings.add(*id, bug.created, bug.into(), &mut analyzer);
         }
-        Ok(Self { db: store.address().clone(), bugs, undated, repeats, postings })
+        Ok(Self {
+            db: store.address().clone(),
+            bugs,
+            undated,
+            repeats,
+            postings,
+            vectors: Vectors::load(store)?,
+        })
+    }
+
+    /// How `suggest` ranks prose in this database.
+    pub fn ranking_of_prose(&self) -> Ranking {
+        if self.vectors.is_empty() { Ranking::Words } else { Ranking::Meaning }
     }
 
     pub fn timeframe(&self, repeat: &Repeat, favours_recent: bool) -> Timeframe {
@@ -91,12 +104,15 @@ impl Replay {
     }
 
     fn case<'a>(&'a self, repeat: &'a Repeat, kind: QueryKind) -> Option<Case<'a>> {
-        let (_, bug) = &self.bugs[repeat.place];
-        if kind == QueryKind::Prose {
-            return Some(Case { repeat, title: &bug.title, body: bug.body.clone() });
+        let (id, bug) = &self.bugs[repeat.place];
+        if kind == QueryKind::Failure {
+            return Some(Case { repeat, title: "", body: failure_in(&bug.body)?, meaning: None });
         }
-        let body = printed_lines(&bug.body);
-        (body.split_whitespace().count() >= LEAST_PRINTED_WORDS).then_some(Case { repeat, title: "", body })
+        let meaning = match self.ranking_of_prose() {
+            Ranking::Meaning => Some(Meaning { query: self.vectors.of(*id)?, vectors: &self.vectors }),
+            _ => None,
+        };
+        Some(Case { repeat, title: &bug.title, body: bug.body.clone(), meaning })
     }
 
     fn example(
@@ -106,10 +122,14 @@ impl Replay {
         kind: QueryKind,
         favours_recent: bool,
     ) -> Result<Example, Error> {
-        let Case { repeat, title, body } = case;
+        let Case { repeat, title, body, meaning } = case;
         let own_id = &self.bugs[repeat.place].1.id;
-        let question =
-            Question { own_id, reads_comments: false, ..Question::new(kind, title, body, SUGGESTIONS) };
+        let question = Question {
+            own_id,
+            reads_comments: false,
+            meaning: *meaning,
+            ..Question::new(kind, title, body, SUGGESTIONS)
+        };
         let corpus = Corpus::new(None, &[&self.postings], self.timeframe(repeat, favours_recent));
         let shortlist = shortlist(known, &corpus, &question)?;
         let answers: Vec<&String> = repeat.earlier.iter().map(|place| &self.bugs[*place].1.id).collect();

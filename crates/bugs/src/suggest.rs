@@ -13,6 +13,7 @@ use super::complete::query_text;
 use super::library::Library;
 use super::ranking::{Question, similar_bugs};
 use super::state::add_state_to_findings;
+use super::vectors::Meaning;
 use crate::search::{QueryKind, Timeframe, decode_links};
 
 /// Longer output is a whole log, and only its failures are looked up.
@@ -58,6 +59,12 @@ pub struct Suggestions {
     pub schema: u32,
     pub query: Option<String>,
     pub ranked_as: QueryKind,
+    /// Whether meaning counted beside the words.
+    #[serde(default)]
+    pub by_meaning: bool,
+    /// Why it did not, although the bugs are embedded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     pub findings: Vec<Finding>,
     pub similar: Vec<Similar>,
     /// What the signatures could not read of the text.
@@ -81,16 +88,13 @@ impl Library {
         }
         let mut body = escapes::stripped(&[std::slice::from_ref(body), comments].concat().join("\n"));
         let kind = QueryKind::of(title, &body);
-        let is_log = kind == QueryKind::Failure && body.len() > LONGEST_FAILURE;
         let query = Some(id.clone()).filter(|id| !id.is_empty());
 
         let mut findings = Vec::new();
         let mut problems = Vec::new();
-        if is_log || !triage.catalog().signatures.is_empty() {
+        if is_log(kind, &body) || !triage.catalog().signatures.is_empty() {
             let report = scan(triage, query.as_deref().unwrap_or("-"), title, &body)?;
-            if is_log && !report.failures.is_empty() {
-                body = report.failures.iter().take(FAILURES_OF_A_LOG).map(query_text).collect();
-            }
+            body = text_to_look_up(kind, &body, &report);
             // A pasted report is not a whole run, so what it cannot decide is left out.
             findings.extend(report.findings.into_iter().filter(|finding| finding.status == Status::Matched));
             problems = report.problems;
@@ -100,31 +104,81 @@ impl Library {
         let usual = Question::new(kind, title, &body, limit);
         let question = Question { own_id: id, pool: pool.unwrap_or(usual.pool), ..usual };
         let timeframe = Timeframe { moment: *created, hides_later: !draft.looks_ahead, favours_recent };
-        let similar = self.with_corpus(timeframe, |known, corpus| {
-            if let Some(store) = known.store {
-                add_state_to_findings(store, &mut findings, None)?;
-            }
-            similar_bugs(known, corpus, &question)
-        })?;
-        Ok(Suggestions { schema: REPORT_SCHEMA, query, ranked_as: kind, findings, similar, problems })
+        if let Some(store) = self.store()? {
+            add_state_to_findings(&store, &mut findings, None)?;
+        }
+        let Ranked { similar, by_meaning, warning } = self.rank(question, timeframe)?;
+        Ok(Suggestions {
+            schema: REPORT_SCHEMA,
+            query,
+            ranked_as: kind,
+            by_meaning,
+            warning,
+            findings,
+            similar,
+            problems,
+        })
     }
 
-    /// A scan takes one sentence of a person's report for its failure. If `text` is such a report, this replaces
-    /// what was found for that sentence with the bugs that resemble the whole.
-    pub fn rank_if_prose(&self, text: &str, report: &mut Report, limit: usize) -> Result<(), Error> {
-        if is_binary(text) || QueryKind::of("", text) != QueryKind::Prose {
-            return Ok(());
+    /// A scan looks up only the failures of a text, and in a person's report those may be a stray sentence. This
+    /// adds the bugs that resemble the whole. It returns a warning if their meaning could not be compared.
+    pub fn add_similar_to_whole(
+        &self,
+        text: &str,
+        report: &mut Report,
+        limit: usize,
+    ) -> Result<Option<String>, Error> {
+        if is_binary(text) {
+            return Ok(None);
         }
-        let question = Question::new(QueryKind::Prose, "", text, limit);
+        let kind = QueryKind::of("", text);
+        let text = text_to_look_up(kind, text, report);
         let timeframe = Timeframe { favours_recent: true, ..Timeframe::default() };
-        report.similar =
-            self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
+        let Ranked { similar, warning, .. } = self.rank(Question::new(kind, "", &text, limit), timeframe)?;
+        report.similar = similar;
+        report.similar.retain(|bug| !report.findings.iter().any(|finding| names(finding, bug)));
+        let Some(best) = report.similar.first() else { return Ok(warning) };
         for failure in &mut report.failures {
-            failure.similar.clear();
             failure.was_compared = false;
+            // A failure's bugs are shown first, and a less likely one must not hide the best.
+            failure.similar.retain(|bug| bug.id == best.id || bug.confidence >= best.confidence);
         }
-        Ok(())
+        Ok(warning)
     }
+
+    /// The model adds nothing for a program's output, so only prose is embedded.
+    fn rank(&self, question: Question, timeframe: Timeframe) -> Result<Ranked, Error> {
+        let embedded = match self.store()?.filter(|_| question.kind == QueryKind::Prose) {
+            Some(store) => self.embedder.embed(&store, question.title, question.body),
+            None => Ok(None),
+        };
+        let warning = embedded.as_ref().err().map(|error| format!("ranked by words alone: {error}"));
+        let meaning = embedded.iter().flatten().map(|(query, vectors)| Meaning { query, vectors }).next();
+        let question = Question { meaning, ..question };
+        let similar = self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
+        Ok(Ranked { similar, by_meaning: meaning.is_some(), warning })
+    }
+}
+
+struct Ranked {
+    similar: Vec<Similar>,
+    by_meaning: bool,
+    warning: Option<String>,
+}
+
+fn names(finding: &Finding, bug: &Similar) -> bool {
+    finding.status == Status::Matched && finding.bugs.iter().any(|named| bug.is(named))
+}
+
+fn is_log(kind: QueryKind, text: &str) -> bool {
+    kind == QueryKind::Failure && text.len() > LONGEST_FAILURE
+}
+
+fn text_to_look_up(kind: QueryKind, text: &str, scanned: &Report) -> String {
+    if is_log(kind, text) && !scanned.failures.is_empty() {
+        return scanned.failures.iter().take(FAILURES_OF_A_LOG).map(query_text).collect();
+    }
+    text.to_owned()
 }
 
 fn scan(triage: &Triage, name: &str, title: &str, body: &str) -> Result<Report, Error> {

@@ -11,7 +11,7 @@ use super::replay::Replay;
 use crate::search::evaluation::Figures;
 use crate::search::features::Feature;
 use crate::search::learning::{Example, figures, learn};
-use crate::search::{QueryKind, weights};
+use crate::search::{QueryKind, Ranking, weights};
 
 /// With fewer, the later links cannot tell better weights from luck.
 const LEAST_LINKS: usize = 60;
@@ -59,27 +59,27 @@ pub fn tune(
     Ok(Tuned {
         schema: REPORT_SCHEMA,
         least_links: LEAST_LINKS,
-        prose: tune_kind(store, QueryKind::Prose, &prose)?,
-        failures: tune_kind(store, QueryKind::Failure, &failures)?,
+        prose: tune_ranking(store, replay.ranking_of_prose(), &prose)?,
+        failures: tune_ranking(store, Ranking::Failure, &failures)?,
     })
 }
 
 /// Learns from the earlier two thirds of the examples, and tests on the rest.
-fn tune_kind(store: &Store, kind: QueryKind, examples: &[Example]) -> Result<Tuning, Error> {
+fn tune_ranking(store: &Store, ranking: Ranking, examples: &[Example]) -> Result<Tuning, Error> {
     let links = examples.len();
     if links < LEAST_LINKS {
         return Ok(Tuning { links, kept: false, trial: None });
     }
     let (earlier, later) = examples.split_at(links * 2 / 3);
-    let current = current_weights(Some(store), kind)?;
-    let learned = learn(earlier, &weights::for_order(kind));
-    let before = figures(later, &current, kind);
-    let after = figures(later, &learned, kind);
+    let current = current_weights(Some(store), ranking)?;
+    let learned = learn(earlier, &weights::for_order(ranking));
+    let before = figures(later, &current, ranking);
+    let after = figures(later, &learned, ranking);
     // A better first place is not worth more duplicates that fall off the list.
     let kept = after.mrr > before.mrr && after.mrr + after.recall_at_10 > before.mrr + before.recall_at_10;
     if kept {
         store.save_ranking_weights(
-            kind.name(),
+            ranking.name(),
             &Feature::NAMED.map(|(feature, name)| (name, learned[feature].into())),
         )?;
     }

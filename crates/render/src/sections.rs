@@ -85,9 +85,10 @@ fn likeness(failure: &Failure) -> (&str, &[String]) {
 }
 
 fn with_failures<'a>(report: &'a Report, failures: Vec<Item<'a>>) -> Vec<Section<'a>> {
-    // The report's own list repeats those of its failures.
-    let has_own_lists = report.failures.iter().any(|failure| !failure.similar.is_empty());
-    let similar = report.similar.iter().filter(|_| !has_own_lists).map(Item::Similar);
+    let is_listed = |bug: &Similar| {
+        report.failures.iter().flat_map(|failure| &failure.similar).any(|listed| listed.id == bug.id)
+    };
+    let similar = report.similar.iter().filter(|bug| !is_listed(bug)).map(Item::Similar);
     let recovered = report.findings.iter().filter(|finding| finding.recovered);
     let mut sections = vec![
         Section { topic: Topic::Failures, items: failures },

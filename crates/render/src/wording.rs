@@ -56,7 +56,9 @@ pub fn summary(report: &Report) -> String {
 pub fn reasons(bug: &Similar) -> Vec<String> {
     let confidence =
         bug.confidence.map_or(String::new(), |confidence| format!("confidence {confidence:.2}; "));
-    let mut reasons = vec![format!("{confidence}shares: {}", bug.why.join(", "))];
+    let found = if bug.by_meaning { "found by meaning alone; " } else { "" };
+    let words = if bug.why.is_empty() { "no word".to_owned() } else { bug.why.join(", ") };
+    let mut reasons = vec![format!("{confidence}{found}shares: {words}")];
     reasons.extend(bug.message.iter().map(|message| format!("same message: {message}")));
     reasons.extend(bug.frame.iter().map(|frame| format!("same frame: {frame}")));
     reasons

@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let meter = Meter::default();
     let status = || (format!("importing: {}", byte_size(meter.done())), meter.share());
     let (imported, index) = progress::during(status, || app.import_bugs(&files, &hints, &meter))?;
-    refresh(index);
+    refresh(&app, index);
     imported.warnings.iter().for_each(output::warning);
     output::result(format, &imported, |_| Page::sentence(render::bugs::changes(&imported.changes)))
 }

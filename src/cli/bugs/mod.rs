@@ -1,11 +1,12 @@
+mod embed;
 mod file;
 mod import;
 mod quality;
 mod reopen;
 mod sync;
 
-use bugsig_app::StaleIndex;
 use bugsig_app::operations::ShowBug;
+use bugsig_app::{App, StaleIndex};
 use bugsig_core::model::REPORT_SCHEMA;
 use bugsig_core::text::words::counted;
 use bugsig_exports::Hints;
@@ -28,6 +29,7 @@ pub enum Command {
     /// Print the stored bugs as JSON Lines, in either format
     #[command(after_help = "Examples:\n  bugsig bugs export | gzip > bugs.jsonl.gz")]
     Export(Shared),
+    Embed(embed::Args),
     Evaluate(quality::Evaluate),
     Tune(quality::Tune),
     /// Build the index again. Other commands do so by themselves when it is needed
@@ -74,6 +76,7 @@ pub fn run(command: Command) -> anyhow::Result<Ending> {
         Command::Reopen(args) => reopen::run(args)?,
         Command::Show(ask) => ask.print(render::bugs::shown)?,
         Command::Export(shared) => export(&shared.common)?,
+        Command::Embed(args) => embed::run(args)?,
         Command::Evaluate(args) => args.run()?,
         Command::Tune(args) => args.run()?,
         Command::Reindex(Shared { format, common }) => {
@@ -97,8 +100,11 @@ fn export(common: &Common) -> anyhow::Result<()> {
 }
 
 /// The bugs are stored whether or not this works, and the next search tries again.
-fn refresh(index: StaleIndex) {
+fn refresh(app: &App, index: StaleIndex) {
     if let Err(error) = progress::metering("indexing", "bug", |meter| index.update(meter)) {
         output::warning(error.to_string());
+    }
+    if let Err(error) = progress::metering("embedding", "bug", |meter| app.keep_bugs_embedded(meter)) {
+        output::warning(format!("some bugs have no vector yet: {error}"));
     }
 }

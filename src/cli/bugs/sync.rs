@@ -83,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         || (format!("syncing: {} checked", counted(meter.done(), "bug")), None),
         || app.sync_bugs(named, &client, args.max_pages, &meter),
     )?;
-    refresh(index);
+    refresh(&app, index);
     report(&results, args.format)
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Method, Operation, RunSelection, Work};
 use crate::history::show::{self, ShownFailure};
 use crate::history::unknown::{self, Unknown};
-use crate::{App, LabelRequest, Labelled, Unlabelled};
+use crate::{App, BUGS_LIKE_A_FAILURE, LabelRequest, Labelled, Unlabelled};
 
 /// List the failures that nothing explains, the most frequent first
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ impl Operation for ListUnknown {
         let limit = self.limit.unwrap_or(20);
         let mut unknown = unknown::clusters(&app.history()?, &self.runs.filter(), self.offset, limit)?;
         for cluster in &mut unknown.clusters {
-            cluster.similar = app.bugs_like(&cluster.example.text)?;
+            cluster.similar = app.bugs_like(&cluster.example.text, &[], BUGS_LIKE_A_FAILURE)?;
         }
         Ok(unknown)
     }
@@ -60,7 +60,8 @@ impl Operation for ShowFailure {
         let limit = self.limit.unwrap_or(100);
         let mut shown =
             show::failure(&app.history()?, &self.fingerprint, &self.runs.filter(), self.offset, limit)?;
-        shown.cluster.similar = app.bugs_like(&shown.cluster.example.text)?;
+        let causes = shown.latest.as_ref().map_or(&[][..], |latest| &latest.explained_by);
+        shown.cluster.similar = app.bugs_like(&shown.cluster.example.text, causes, BUGS_LIKE_A_FAILURE)?;
         Ok(shown)
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::index::IndexHit;
 use super::messages::{QueryErrors, SharedErrors};
 use super::overlap::Overlap;
+use super::weights::Ranking;
 
 /// What shared pairs of neighbouring terms add to the index's score.
 const PAIR_WEIGHT: f32 = 0.15;
@@ -13,6 +14,8 @@ const TITLE_WEIGHT: f32 = 0.7;
 /// How much it counts that the query accounts for the whole of the bug's title.
 const FIT_WEIGHT: f32 = 0.25;
 const LONG_TITLE_DECAY: f32 = 0.2;
+/// Added to the scores where meaning counts too, so that a bug with no shared word can beat one with a stray word.
+const SCORE_OF_NO_WORDS: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {
@@ -48,11 +51,15 @@ pub enum Feature {
     ClosedFor,
     /// The logarithm of how often it was reported.
     Reports,
+    /// The cosine of the two texts' vectors.
+    Meaning,
+    /// 1 / √(the query's words). It is the same for all candidates, so it only tells on the confidence.
+    Brevity,
 }
 
 impl Feature {
     /// The names are stored with learned weights. Give a feature a new name when its meaning changes.
-    pub const NAMED: [(Self, &str); 16] = [
+    pub const NAMED: [(Self, &str); 18] = [
         (Self::IndexScore, "index_score"),
         (Self::TextScore, "text_score"),
         (Self::QueryCover, "query_cover"),
@@ -69,6 +76,8 @@ impl Feature {
         (Self::Idle, "idle"),
         (Self::ClosedFor, "closed_for"),
         (Self::Reports, "reports"),
+        (Self::Meaning, "meaning"),
+        (Self::Brevity, "brevity"),
     ];
 }
 
@@ -120,10 +129,17 @@ pub fn text_score(hit: &IndexHit, overlap: &Overlap) -> f32 {
 }
 
 /// The features that follow from the two texts.
-pub fn of_text(hit: &IndexHit, overlap: &Overlap, errors: &QueryErrors, shared: &SharedErrors) -> Vector {
+pub fn of_text(
+    ranking: Ranking,
+    hit: &IndexHit,
+    overlap: &Overlap,
+    errors: &QueryErrors,
+    shared: &SharedErrors,
+) -> Vector {
+    let floor = if ranking == Ranking::Meaning { SCORE_OF_NO_WORDS } else { 0.0 };
     Vector::of(&[
-        (Feature::IndexScore, (hit.score / hit.prior).ln()),
-        (Feature::TextScore, text_score(hit, overlap).ln()),
+        (Feature::IndexScore, (floor + hit.score / hit.prior).ln()),
+        (Feature::TextScore, (floor + text_score(hit, overlap)).ln()),
         (Feature::QueryCover, overlap.squared_query_coverage()),
         (Feature::PairCover, overlap.pair_coverage()),
         (Feature::TitleCover, overlap.title_coverage()),

@@ -2,8 +2,8 @@
 
 use super::evaluation::Figures;
 use super::features::Vector;
-use super::prose::QueryKind;
 use super::ranker::{Candidate, rank, softmax};
+use super::weights::Ranking;
 
 /// What it costs to move a weight by 1 from where it started. A few examples therefore change little.
 const STIFFNESS: f32 = 1.5;
@@ -17,8 +17,8 @@ pub struct Example {
 
 impl Example {
     /// Where the first right bug stands, counting from 0.
-    fn rank(&self, weights: &Vector, kind: QueryKind) -> Option<usize> {
-        let placed = rank(&self.candidates, weights, kind);
+    fn rank(&self, weights: &Vector, ranking: Ranking) -> Option<usize> {
+        let placed = rank(&self.candidates, weights, ranking);
         placed.iter().position(|place| self.is_right[self.candidates[place.candidate].bug])
     }
 
@@ -44,8 +44,8 @@ impl Example {
     }
 }
 
-pub fn figures(examples: &[Example], weights: &Vector, kind: QueryKind) -> Figures {
-    Figures::of(&examples.iter().map(|example| example.rank(weights, kind)).collect::<Vec<_>>())
+pub fn figures(examples: &[Example], weights: &Vector, ranking: Ranking) -> Figures {
+    Figures::of(&examples.iter().map(|example| example.rank(weights, ranking)).collect::<Vec<_>>())
 }
 
 /// Descends the loss from `start`. The step grows while it helps, and is halved when it overshoots.
@@ -91,7 +91,7 @@ mod tests {
                 let candidates = [(0, 1.0, 0.0), (1, 0.9, 1.0)].map(|(bug, score, length)| Candidate {
                     bug,
                     features: Vector::of(&[(TextScore, score), (Length, length), (Idle, 2.0)]),
-                    telling_terms: 3,
+                    evidence: 1.0,
                 });
                 Example { candidates: candidates.to_vec(), is_right: vec![false, true] }
             })
@@ -99,7 +99,7 @@ mod tests {
         let start = Vector::of(&[(TextScore, 4.0), (Idle, -1.0)]);
         let learned = learn(&examples, &start);
         assert_eq!(
-            [start, learned].map(|weights| figures(&examples, &weights, QueryKind::Prose).recall_at_1),
+            [start, learned].map(|weights| figures(&examples, &weights, Ranking::Words).recall_at_1),
             [0.0, 1.0]
         );
         assert!(learned[Length] > 1.0 && (learned[Idle] + 1.0).abs() < 0.01, "{learned:?}");

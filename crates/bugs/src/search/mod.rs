@@ -31,6 +31,7 @@ pub use links::decode_links;
 pub use messages::QueryErrors;
 pub use overlap::Overlap;
 pub use phrases::Phrases;
-pub use prose::{QueryKind, is_sentence, printed_lines};
+pub use prose::{QueryKind, failure_in, is_sentence};
 pub use query::Query;
 pub use trace::Trace;
+pub use weights::Ranking;

@@ -9,6 +9,8 @@ use super::trace::Trace;
 /// How many lines decide what a long text is.
 const LINES_READ: usize = 500;
 const SHORTEST_SENTENCE: usize = 5;
+/// Less output than this is a stray line, and no failure.
+const LEAST_PRINTED_WORDS: usize = 5;
 
 /// The two are ranked with different weights.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,15 +23,6 @@ pub enum QueryKind {
 }
 
 impl QueryKind {
-    pub const ALL: [Self; 2] = [Self::Prose, Self::Failure];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Prose => "prose",
-            Self::Failure => "failure",
-        }
-    }
-
     pub fn of(title: &str, body: &str) -> Self {
         let lines: Vec<&str> = body.lines().filter(|line| !line.trim().is_empty()).take(LINES_READ).collect();
         let is_a_few_words = lines.len() <= 2 && Trace::in_text(body).is_empty();
@@ -79,9 +72,10 @@ fn is_plain_word(word: &str) -> bool {
 }
 
 /// What a CI job would have had of this report: its frames, and its error lines that no person wrote.
-pub fn printed_lines(body: &str) -> String {
+pub fn failure_in(body: &str) -> Option<String> {
     let printed = body.lines().filter(|line| !is_sentence(line) && is_printed(line));
-    printed.collect::<Vec<_>>().join("\n")
+    let printed = printed.collect::<Vec<_>>().join("\n");
+    (printed.split_whitespace().count() >= LEAST_PRINTED_WORDS).then_some(printed)
 }
 
 /// A line of code may name an error too, but no message follows a colon in it.
@@ -117,6 +111,9 @@ mod tests {
         for body in [TRACE, "error: the lock is held by another process", "[INFO] a\n[INFO] b\n[WARN] c"] {
             assert_eq!(QueryKind::of("", body), QueryKind::Failure, "{body}");
         }
-        assert_eq!(printed_lines(&format!("It failed with this when I saved:\n{TRACE}\nAny idea?")), TRACE);
+        assert_eq!(
+            failure_in(&format!("It failed with this when I saved:\n{TRACE}\nAny idea?")).unwrap(),
+            TRACE
+        );
     }
 }

@@ -1,14 +1,19 @@
 //! Orders the candidates by their features, and says how likely each bug is the right one.
 
+use std::collections::BTreeSet;
+
 use super::features::{Feature, Vector};
 use super::overlap::Overlap;
 use super::prose::QueryKind;
-use super::weights;
+use super::query::Query;
+use super::weights::{self, Ranking};
 
-/// A scan lists a bug from this confidence on.
+/// From this confidence on a bug is likely, unless the tracker shows that chance reaches it.
 pub const CONFIDENT: f64 = 0.3;
 /// With fewer shared words that are particular to the failure, the confidence falls in proportion.
-const ENOUGH_WORDS: f32 = 3.0;
+const ENOUGH_WORDS: usize = 3;
+/// What the logarithm of the number of [`copies`] adds to the odds of each.
+const PER_COPY: f32 = 0.7;
 /// A query of at most this many words is answered by any one of them.
 const FEW_WORDS: usize = 5;
 /// The rarity of a word that one bug in a thousand has.
@@ -20,8 +25,8 @@ pub struct Candidate {
     /// Candidates for one bug have one number, and the numbers count from 0.
     pub bug: usize,
     pub features: Vector,
-    /// How many shared terms are more than the words that any failure has.
-    pub telling_terms: usize,
+    /// From 0 to 1. The confidence is multiplied by it.
+    pub evidence: f32,
 }
 
 pub struct Placed {
@@ -32,31 +37,68 @@ pub struct Placed {
 }
 
 /// Each bug once, best first. No bug is more confident than one before it.
-pub fn rank(candidates: &[Candidate], weights: &Vector, kind: QueryKind) -> Vec<Placed> {
+pub fn rank(candidates: &[Candidate], weights: &Vector, ranking: Ranking) -> Vec<Placed> {
     let scores: Vec<f32> = candidates.iter().map(|candidate| candidate.features.dot(weights)).collect();
     let mut shares = vec![0.0; candidates.len()];
     for (candidate, share) in candidates.iter().zip(softmax(&scores)) {
         shares[candidate.bug] += share;
     }
+    let copies = copies(candidates);
+    let share_of_copies: f32 = copies.iter().map(|bug| shares[*bug]).sum();
     let mut order: Vec<usize> = (0..candidates.len()).collect();
     order.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
 
-    let calibration = weights::for_confidence(kind);
+    let calibration = weights::for_confidence(ranking);
     let mut is_placed = vec![false; candidates.len()];
     let mut placed = Vec::new();
     let mut ceiling = 1.0;
     for place in order {
-        let Candidate { bug, features, telling_terms } = candidates[place];
+        let Candidate { bug, features, evidence } = candidates[place];
         if std::mem::replace(&mut is_placed[bug], true) {
             continue;
         }
-        let share = f32::max(shares[bug], share_of_a_copy(&features));
-        let odds = calibration.bias + calibration.share * share.ln() + features.dot(&calibration.features);
-        let evidence = (telling_terms as f32 / ENOUGH_WORDS).min(1.0);
+        let mut share = f32::max(shares[bug], share_of_a_copy(&features));
+        let mut odds = calibration.bias + features.dot(&calibration.features);
+        if copies.contains(&bug) {
+            share = share.max(share_of_copies);
+            odds += PER_COPY * (copies.len() as f32).ln();
+        }
+        odds += calibration.share * share.ln();
         ceiling = f32::min(ceiling, evidence / (1.0 + (-odds).exp()));
         placed.push(Placed { candidate: place, score: scores[place], confidence: ceiling });
     }
     placed
+}
+
+/// A bug that holds half of the query is close, however many rivals lower its confidence.
+pub fn is_close(best: &Placed, candidates: &[Candidate], ranking: Ranking) -> bool {
+    best.confidence >= weights::for_confidence(ranking).close
+        || candidates[best.candidate].features[Feature::QueryCover] >= 0.5
+}
+
+/// How far the shared words that are particular to the failure suffice. A typed title may have few to share.
+pub fn evidence(ranking: Ranking, query: &Query, overlap: &Overlap) -> f32 {
+    let enough = match ranking {
+        Ranking::Words | Ranking::Meaning => {
+            query.terms().iter().filter(|term| term.is_telling()).take(ENOUGH_WORDS).count()
+        }
+        Ranking::Failure => ENOUGH_WORDS,
+    };
+    let shared = overlap.telling_term_count();
+    if shared >= enough { 1.0 } else { shared as f32 / enough as f32 }
+}
+
+/// The bugs that hold the query's error, with much of what surrounds it. Twenty of them make its words and its
+/// frames common, and so weaken each other's features. But they show that the error is known.
+fn copies(candidates: &[Candidate]) -> BTreeSet<usize> {
+    let has_place = |candidate: &Candidate| candidate.features[Feature::TopFrame] > 0.0;
+    let is_place_known = candidates.iter().any(has_place);
+    let is_copy = |candidate: &&Candidate| {
+        let least = [(Feature::MessageCover, 0.9), (Feature::QueryCover, 0.45), (Feature::PairCover, 0.35)];
+        least.iter().all(|(feature, least)| candidate.features[*feature] >= *least)
+            && has_place(candidate) == is_place_known
+    };
+    candidates.iter().filter(is_copy).map(|candidate| candidate.bug).collect()
 }
 
 /// Five reports that each quote the whole failure get a fifth of the softmax each, and yet each is likely to be
@@ -106,9 +148,9 @@ mod tests {
         fn each_bug_is_placed_once_and_confidence_falls(values in prop::collection::vec((0..4usize, -60f32..60.0), 4..30)) {
             let candidates: Vec<_> = values
                 .iter()
-                .map(|&(bug, value)| Candidate { bug, features: Vector::of(&[(Feature::TextScore, value)]), telling_terms: bug })
+                .map(|&(bug, value)| Candidate { bug, features: Vector::of(&[(Feature::TextScore, value)]), evidence: bug as f32 / 3.0 })
                 .collect();
-            let placed = rank(&candidates, &weights::for_order(QueryKind::Failure), QueryKind::Failure);
+            let placed = rank(&candidates, &weights::for_order(Ranking::Failure), Ranking::Failure);
             let bugs: std::collections::HashSet<_> = values.iter().map(|(bug, _)| bug).collect();
             prop_assert_eq!(placed.len(), bugs.len());
             prop_assert!(placed.iter().all(|one| (0.0..=1.0).contains(&one.confidence)));

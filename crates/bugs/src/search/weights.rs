@@ -2,12 +2,33 @@
 
 use super::features::Feature::*;
 use super::features::Vector;
-use super::prose::QueryKind;
+
+/// Each has weights of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ranking {
+    /// Of a report, by its words.
+    Words,
+    /// Of a report, by its words and its meaning.
+    Meaning,
+    /// Of a program's output.
+    Failure,
+}
+
+impl Ranking {
+    /// Learned weights are stored under it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Words => "prose",
+            Self::Meaning => "meaning",
+            Self::Failure => "failure",
+        }
+    }
+}
 
 /// A candidate's score is the sum of its features times these.
-pub fn for_order(kind: QueryKind) -> Vector {
-    match kind {
-        QueryKind::Prose => Vector::of(&[
+pub fn for_order(ranking: Ranking) -> Vector {
+    match ranking {
+        Ranking::Words => Vector::of(&[
             (TextScore, 4.6),
             (QueryCover, 0.4),
             (TitleCover, 0.8),
@@ -22,7 +43,23 @@ pub fn for_order(kind: QueryKind) -> Vector {
             (ClosedFor, -0.2),
             (Reports, 0.3),
         ]),
-        QueryKind::Failure => Vector::of(&[
+        Ranking::Meaning => Vector::of(&[
+            (Meaning, 11.0),
+            (TextScore, 2.2),
+            (QueryCover, 1.2),
+            (TitleCover, 1.6),
+            (SameTitle, 0.4),
+            (MessageCover, 0.3),
+            (AllMessages, 0.2),
+            (BestMessage, 0.9),
+            (TopFrame, 0.6),
+            (BothFrames, -0.7),
+            (Length, -0.8),
+            (Idle, -0.75),
+            (ClosedFor, -0.2),
+            (Reports, 0.3),
+        ]),
+        Ranking::Failure => Vector::of(&[
             (IndexScore, 0.5),
             (TextScore, 1.8),
             (QueryCover, 2.2),
@@ -48,26 +85,40 @@ pub struct Calibration {
     /// For the logarithm of the bug's share of the softmax over all candidates.
     pub share: f32,
     pub features: Vector,
+    /// If the best bug has less confidence, nothing is close. Few titles of random words reach it.
+    pub close: f32,
 }
 
-pub fn for_confidence(kind: QueryKind) -> Calibration {
-    match kind {
-        QueryKind::Prose => Calibration {
-            bias: -1.3,
-            share: 1.1,
+pub fn for_confidence(ranking: Ranking) -> Calibration {
+    match ranking {
+        Ranking::Words => Calibration {
+            bias: -1.15,
+            share: 0.56,
             features: Vector::of(&[
-                (QueryCover, 0.5),
-                (PairCover, 0.6),
-                (TitleCover, 0.9),
-                (SameTitle, 0.5),
-                (AllMessages, 0.3),
-                (BestMessage, 0.4),
-                (TopFrame, 0.5),
-                (Idle, -0.1),
-                (Reports, 0.5),
+                (QueryCover, 1.8),
+                (PairCover, 0.2),
+                (TitleCover, 1.1),
+                (BestMessage, 0.6),
+                (Idle, -0.2),
+                (Reports, 0.3),
+                (Brevity, -1.0),
             ]),
+            close: 0.035,
         },
-        QueryKind::Failure => Calibration {
+        Ranking::Meaning => Calibration {
+            bias: -2.8,
+            share: 0.56,
+            features: Vector::of(&[
+                (Meaning, 4.2),
+                (QueryCover, 0.9),
+                (BestMessage, 0.4),
+                (Idle, -0.22),
+                (Reports, 0.3),
+                (Brevity, -0.5),
+            ]),
+            close: 0.05,
+        },
+        Ranking::Failure => Calibration {
             bias: -0.85,
             share: 1.6,
             features: Vector::of(&[
@@ -85,6 +136,7 @@ pub fn for_confidence(kind: QueryKind) -> Calibration {
                 (ClosedFor, -0.2),
                 (Reports, 0.6),
             ]),
+            close: 0.0,
         },
     }
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::BugRef;
 use super::bug_state::{Progress, progress};
 
 /// Serialised, it is one line of `bugs export`.
@@ -172,6 +173,9 @@ pub struct Similar {
     pub confidence: Option<f64>,
     /// The words that made it rank.
     pub why: Vec<String>,
+    /// Whether only its meaning found it. Its words would not have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_meaning: bool,
     /// An error line that the bug has too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -182,4 +186,15 @@ pub struct Similar {
     pub status: Option<String>,
     /// Its page in the tracker.
     pub url: Option<String>,
+}
+
+impl Similar {
+    /// Whether it is the bug that a signature names, or that one's original.
+    pub fn is(&self, named: &BugRef) -> bool {
+        let same_id = [Some(&named.id), named.duplicate_of.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(|id| id.eq_ignore_ascii_case(&self.id));
+        same_id || (self.url.is_some() && self.url == named.url)
+    }
 }

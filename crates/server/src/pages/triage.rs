@@ -200,7 +200,7 @@ fn complete(
         view.server.metrics.count_scan(&report);
 
         if let Some(whole) = as_one_text(&text).filter(|_| entered.link().is_none()) {
-            app.library()?.rank_if_prose(&whole, &mut report, SIMILAR_BUGS)?;
+            warnings.extend(app.library()?.add_similar_to_whole(&whole, &mut report, SIMILAR_BUGS)?);
         }
         kept.push(Kept { report, text });
     }

@@ -1,6 +1,7 @@
 //! Bugs, their comments and their duplicate links.
 
 mod syncs;
+mod vectors;
 mod weights;
 mod writer;
 
@@ -8,6 +9,8 @@ use bugsig_core::Error;
 use bugsig_core::model::bug::Bug;
 use jiff::Timestamp;
 pub use syncs::{FetchedEntry, Seen};
+pub use vectors::{Unembedded, VectorModel};
+pub use weights::Threshold;
 pub use writer::Changes;
 
 use super::Store;
@@ -92,6 +95,11 @@ impl Store {
     /// The bugs whose id ends in these digits, as `PROJ-12` and `rhbz#12` end in `12`.
     pub fn bugs_numbered(&self, digits: &str) -> Result<Vec<Number>, Error> {
         self.bug_numbers("id LIKE ?1 OR id LIKE ?2", params![format!("%#{digits}"), format!("%-{digits}")])
+    }
+
+    /// The last imported comes first.
+    pub fn last_bugs(&self, most: usize) -> Result<Vec<Number>, Error> {
+        self.bug_numbers("true ORDER BY number DESC LIMIT ?1", params![most])
     }
 
     /// The headings of the bugs that are marked as duplicates of this one.

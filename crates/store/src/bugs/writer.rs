@@ -118,7 +118,10 @@ impl<'a> Writer<'a> {
         match stored {
             _ if bug.title.is_empty() => return Ok(false),
             Some((_, stored)) if stored == bug => self.changes.unchanged += 1,
-            Some((number, _)) => {
+            Some((number, stored)) => {
+                if (&stored.title, &stored.body) != (&bug.title, &bug.body) {
+                    self.store.execute("DELETE FROM bug_vectors WHERE bug = ?1", params![number])?;
+                }
                 self.save(Some(number), &bug)?;
                 self.changes.updated += 1;
             }

@@ -75,3 +75,20 @@ CREATE TABLE old_fingerprints (
     failures INTEGER NOT NULL,
     PRIMARY KEY (old_name, new_name)
 );
+
+-- One row while bugs are ranked by meaning.
+CREATE TABLE vector_model (
+    name TEXT NOT NULL,
+    checksum INTEGER NOT NULL,
+    revision INTEGER NOT NULL
+);
+CREATE TABLE bug_vectors (
+    bug INTEGER PRIMARY KEY REFERENCES bugs ON DELETE CASCADE,
+    vector BLOB NOT NULL -- a signed byte for each dimension
+);
+
+-- One row, once it is measured: from which confidence on a scan lists a bug, and how many bugs there were.
+CREATE TABLE listing_threshold (
+    confidence DOUBLE PRECISION NOT NULL,
+    bugs INTEGER NOT NULL
+);

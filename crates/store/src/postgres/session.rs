@@ -145,7 +145,7 @@ impl Connection for Postgres {
 
     /// The planner's statistics hold samples of titles.
     fn rewrite(&self) -> Result<(), Fault> {
-        self.script("VACUUM (FULL, ANALYZE) bugs, comments, run_reports")
+        self.script("VACUUM (FULL, ANALYZE) bugs, comments, bug_vectors, run_reports")
     }
 
     fn run_migration(&self, script: &str) -> Result<(), Fault> {

@@ -18,6 +18,8 @@ const RECENT_DAYS: f32 = 7.0;
 const DECAY: f32 = 0.14;
 /// The age that a bug without a date is taken to have.
 const UNDATED_DAYS: f32 = 365.0;
+/// What the prior's logarithm counts beside a cosine.
+const PRIOR_IN_COSINES: f32 = 0.18;
 
 /// When a query is asked, and what follows from that.
 #[derive(Clone, Copy, Default)]
@@ -113,12 +115,20 @@ impl<'a> Corpus<'a> {
                 hits.push(IndexHit { id: document.id, score: score * prior, prior, terms: terms as usize });
             }
         }
-        if hits.len() > most {
-            hits.select_nth_unstable_by(most, best_first);
-            hits.truncate(most);
+        Ok(Retrieved { hits: best(hits, most), rarities })
+    }
+
+    /// The best `most` documents by their cosine and their age. Their words are not looked at, and score 0.
+    pub fn nearest(&self, cosine: impl Fn(DocumentId) -> Option<f32>, most: usize) -> Vec<IndexHit> {
+        let moment = self.moment().filter(|_| self.timeframe.favours_recent);
+        let mut hits = Vec::new();
+        for (_, document) in self.candidates() {
+            let Some(cosine) = cosine(document.id) else { continue };
+            let prior = moment.map_or(1.0, |moment| prior(document, moment));
+            let score = cosine + PRIOR_IN_COSINES * prior.ln();
+            hits.push(IndexHit { id: document.id, score, prior, terms: 0 });
         }
-        hits.sort_unstable_by(best_first);
-        Ok(Retrieved { hits, rarities })
+        best(hits, most).into_iter().map(|hit| IndexHit { score: 0.0, ..hit }).collect()
     }
 
     /// The documents that hold every term, which for a query without terms is all of them.
@@ -238,6 +248,12 @@ fn days_apart(second: i64, moment: Timestamp) -> f32 {
     }
 }
 
-fn best_first(a: &IndexHit, b: &IndexHit) -> std::cmp::Ordering {
-    b.score.total_cmp(&a.score).then(a.id.cmp(&b.id))
+fn best(mut hits: Vec<IndexHit>, most: usize) -> Vec<IndexHit> {
+    let best_first = |a: &IndexHit, b: &IndexHit| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id));
+    if hits.len() > most {
+        hits.select_nth_unstable_by(most, best_first);
+        hits.truncate(most);
+    }
+    hits.sort_unstable_by(best_first);
+    hits
 }
