@@ -55,7 +55,7 @@ fn model(first_axis: usize) -> [(&'static str, Vec<u8>); 3] {
 
 fn tracker() -> Sandbox {
     with(lines([
-        json!({"id": "S-1", "title": "Each photo is rotated", "body": "And so on. ".repeat(50)}),
+        json!({"id": "S-1", "title": "Each photo is rotated", "body": "A rotated one. ".repeat(50)}),
         json!({"id": "S-2", "title": "The cart is slow"}),
     ]))
 }
@@ -81,6 +81,21 @@ fn a_bug_in_other_words_is_found_until_the_reset() {
     assert_eq!(sandbox.json(&["bugs", "embed"])["embedded"], 0);
     sandbox.ok(&["bugs", "embed", "--reset"]);
     assert_eq!(found(&sandbox), json!([]));
+}
+
+#[test]
+fn texts_that_the_model_cannot_read_are_not_alike() {
+    let (sandbox, _) = embedded();
+    import(
+        &sandbox,
+        lines([json!({"id": "S-3", "title": "Поиск сломан", "created": "2026-01-01T00:00:00Z"})]),
+    );
+    let answer = sandbox.json(&["suggest", "--no-builtin", "--title", "Письма пропали"]);
+    assert_eq!((&answer["similar"], &answer["by_meaning"]), (&json!([]), &json!(false)));
+    let duplicate =
+        json!({"id": "S-4", "title": "Поиск", "created": "2026-02-01T00:00:00Z", "duplicate_of": "S-3"});
+    import(&sandbox, lines([duplicate]));
+    assert_eq!(sandbox.json(&["bugs", "evaluate"])["bugsig"]["recall_at_1"], 1.0);
 }
 
 #[test]

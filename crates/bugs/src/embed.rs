@@ -29,6 +29,10 @@ pub struct Embedded {
 pub fn embed(store: &Store, name: Option<&str>, threads: usize, meter: &Meter) -> Result<Embedded, Error> {
     let stored = store.vector_model()?.map(|model| model.name);
     let model = Model::open(name.or(stored.as_deref()).unwrap_or(DEFAULT_MODEL), IfMissing::Download)?;
+    embed_missing(store, model, threads, meter)
+}
+
+fn embed_missing(store: &Store, model: Model, threads: usize, meter: &Meter) -> Result<Embedded, Error> {
     if !store.choose_vector_model(&model.name, model.checksum.into())? {
         return Err(Error::Refused(other_model(&model.name)));
     }
@@ -46,10 +50,12 @@ pub fn embed(store: &Store, name: Option<&str>, threads: usize, meter: &Meter) -
     })
 }
 
-/// Embeds the new and changed bugs, if `bugs embed` was ever run.
+/// Embeds the new and changed bugs, if `bugs embed` was ever run. It downloads nothing.
 pub fn keep_embedded(store: &Store, threads: usize, meter: &Meter) -> Result<(), Error> {
-    if store.vector_model()?.is_some() && !store.bugs_without_vector()?.is_empty() {
-        embed(store, None, threads, meter)?;
+    if let Some(stored) = store.vector_model()?
+        && !store.bugs_without_vector()?.is_empty()
+    {
+        embed_missing(store, Model::open(&stored.name, IfMissing::Fail)?, threads, meter)?;
     }
     Ok(())
 }

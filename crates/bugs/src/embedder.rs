@@ -32,7 +32,9 @@ impl Embedder {
         })?;
         let vectors = self.vectors.get((stored, store.bug_revision()?), || Vectors::load(store))?;
         let own = model.embed(&[text_to_embed(title, body)])?.concat();
-        Ok(Some((Direction::new(&as_bytes(&own)), vectors)))
+        let unknown =
+            || Error::Invalid(format!("the model {} knows too few of the text's words", model.name));
+        Ok(Some((Direction::new(&as_bytes(&own)).ok_or_else(unknown)?, vectors)))
     }
 }
 

@@ -109,7 +109,7 @@ impl Replay {
             return Some(Case { repeat, title: "", body: failure_in(&bug.body)?, meaning: None });
         }
         let meaning = match self.ranking_of_prose() {
-            Ranking::Meaning => Some(Meaning { query: self.vectors.of(*id)?, vectors: &self.vectors }),
+            Ranking::Meaning => Some(Meaning { query: self.vectors.of(*id), vectors: &self.vectors }),
             _ => None,
         };
         Some(Case { repeat, title: &bug.title, body: bug.body.clone(), meaning })

@@ -137,12 +137,7 @@ impl Library {
         let Ranked { similar, warning, .. } = self.rank(Question::new(kind, "", &text, limit), timeframe)?;
         report.similar = similar;
         report.similar.retain(|bug| !report.findings.iter().any(|finding| names(finding, bug)));
-        let Some(best) = report.similar.first() else { return Ok(warning) };
-        for failure in &mut report.failures {
-            failure.was_compared = false;
-            // A failure's bugs are shown first, and a less likely one must not hide the best.
-            failure.similar.retain(|bug| bug.id == best.id || bug.confidence >= best.confidence);
-        }
+        put_best_first(report);
         Ok(warning)
     }
 
@@ -153,7 +148,8 @@ impl Library {
             None => Ok(None),
         };
         let warning = embedded.as_ref().err().map(|error| format!("ranked by words alone: {error}"));
-        let meaning = embedded.iter().flatten().map(|(query, vectors)| Meaning { query, vectors }).next();
+        let meaning =
+            embedded.iter().flatten().map(|(query, vectors)| Meaning { query: Some(query), vectors }).next();
         let question = Question { meaning, ..question };
         let similar = self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
         Ok(Ranked { similar, by_meaning: meaning.is_some(), warning })
@@ -164,6 +160,20 @@ struct Ranked {
     similar: Vec<Similar>,
     by_meaning: bool,
     warning: Option<String>,
+}
+
+/// The failures' bugs are shown first. If the best bug for the whole text is not among them, they follow its list.
+fn put_best_first(report: &mut Report) {
+    let Some(best) = report.similar.first() else { return };
+    let is_shown = report.failures.iter().flat_map(|failure| &failure.similar).any(|bug| bug.id == best.id);
+    for failure in &mut report.failures {
+        failure.was_compared = false;
+        for bug in failure.similar.extract_if(.., |_| !is_shown) {
+            if report.similar.iter().all(|listed| listed.id != bug.id) {
+                report.similar.push(bug);
+            }
+        }
+    }
 }
 
 fn names(finding: &Finding, bug: &Similar) -> bool {

@@ -2,8 +2,6 @@
 
 use bugsig_core::Error;
 use bugsig_store::Store;
-use bugsig_store::bugs::Number;
-use foldhash::HashMap;
 
 use crate::search::DocumentId;
 
@@ -28,8 +26,10 @@ pub struct Direction {
 }
 
 impl Direction {
-    pub fn new(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.into(), length: dot(bytes, bytes).sqrt().max(1.0) }
+    /// `None` for the vector of a text that the model cannot read.
+    pub fn new(bytes: &[u8]) -> Option<Self> {
+        let length = dot(bytes, bytes).sqrt();
+        (length > 0.0).then(|| Self { bytes: bytes.into(), length })
     }
 
     fn cosine(&self, other: &Self) -> f32 {
@@ -43,16 +43,17 @@ fn dot(one: &[u8], other: &[u8]) -> f32 {
     one.iter().zip(other).map(|(one, other)| signed(one) * signed(other)).sum::<i32>() as f32
 }
 
-#[derive(Default)]
-pub struct Vectors(HashMap<Number, Direction>);
+/// By the bugs' numbers, which is the order in which a search visits them.
+pub struct Vectors(Vec<Option<Direction>>);
 
 impl Vectors {
     pub fn load(store: &Store) -> Result<Self, Error> {
-        let mut vectors = Self::default();
+        let mut vectors = Vec::new();
         store.each_vector(|number, bytes| {
-            vectors.0.insert(number, Direction::new(bytes));
+            vectors.resize(number as usize, None);
+            vectors.push(Direction::new(bytes));
         })?;
-        Ok(vectors)
+        Ok(Self(vectors))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,20 +62,21 @@ impl Vectors {
 
     pub fn of(&self, id: DocumentId) -> Option<&Direction> {
         let DocumentId::Stored(number) = id else { return None };
-        self.0.get(&number)
+        self.0.get(number as usize)?.as_ref()
     }
 }
 
 /// A query's vector, and those that it is compared with.
 #[derive(Clone, Copy)]
 pub struct Meaning<'a> {
-    pub query: &'a Direction,
+    /// A replayed bug may have none.
+    pub query: Option<&'a Direction>,
     pub vectors: &'a Vectors,
 }
 
 impl Meaning<'_> {
     pub fn cosine(self, id: DocumentId) -> Option<f32> {
-        Some(self.vectors.of(id)?.cosine(self.query))
+        Some(self.vectors.of(id)?.cosine(self.query?))
     }
 }
 
@@ -91,7 +93,7 @@ mod tests {
             let (one, other): (Vec<f32>, Vec<f32>) = pairs.into_iter().map(|(a, b)| (a, a + b)).unzip();
             let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
             let exact = dot(&one, &other) / (dot(&one, &one) * dot(&other, &other)).sqrt();
-            let [one, other] = [one, other].map(|vector| Direction::new(&as_bytes(&vector)));
+            let [one, other] = [one, other].map(|vector| Direction::new(&as_bytes(&vector)).unwrap());
             prop_assert!((one.cosine(&other) - exact).abs() < 0.005);
         }
     }

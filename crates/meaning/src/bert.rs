@@ -89,7 +89,7 @@ impl Bert {
             states = layer.apply(&states, &spans);
         }
         let mean = |span: Range<usize>| states.slice_axis(Axis(0), span.into()).mean_axis(Axis(0));
-        Ok(spans.into_iter().map(|span| mean(span).map_or(vec![0.0; width], |mean| mean.to_vec())).collect())
+        Ok(spans.into_iter().map(|span| mean(span).map_or(Vec::new(), |mean| mean.to_vec())).collect())
     }
 }
 

@@ -77,7 +77,7 @@ fn download(name: &str, entry: &Path) -> Result<PathBuf, Box<dyn AnyError>> {
     Ok(folder)
 }
 
-#[expect(deprecated, reason = "the other provider takes minutes to build")]
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
 fn ask(method: &str, url: &str, redirects: u32) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

@@ -9,7 +9,8 @@ use std::fmt::Display;
 use std::path::Path;
 
 use bugsig_core::Error;
-use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
+use bugsig_core::text::regex;
+use tokenizers::{DecodeOptions, EncodeOptions, Override, Tokenizer, TruncationParams};
 
 use crate::bert::{Bert, Config};
 use crate::weights::Weights;
@@ -71,7 +72,7 @@ impl Model {
         Ok(Self { name: name.to_owned(), checksum: checksum.sum(), tokenizer, bert })
     }
 
-    /// A vector for each text. Several at once take less time each.
+    /// A vector for each text, which is empty if the model cannot read it. Several at once take less time each.
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
         let misfit = |why: &dyn Display| {
             let remedy = "take all its files from one model";
@@ -82,8 +83,21 @@ impl Model {
         let mut options = EncodeOptions::default();
         (options.padding, options.truncation) = (Override::Off, Override::With(truncation));
         let encodings = self.tokenizer.encode(texts.to_vec(), &options).wait().map_err(|why| misfit(&why))?;
-        let tokens: Vec<&[u32]> = encodings.iter().map(|encoding| encoding.ids()).collect();
+        let tokens: Vec<&[u32]> = encodings
+            .iter()
+            .map(|encoding| encoding.ids())
+            .map(|ids| if self.knows(ids) { ids } else { &[] })
+            .collect();
         self.bert.mean_states(&tokens).map_err(|why| misfit(&why))
+    }
+
+    /// A foreign script becomes unknown tokens or single letters, and all such texts would get nearly one vector.
+    fn knows(&self, tokens: &[u32]) -> bool {
+        let is_word = |token: &&u32| {
+            let text = self.tokenizer.decode(&[**token], &DecodeOptions::default()).unwrap_or_default();
+            regex!(r"^\W{0,2}[\p{L}\p{M}]{2,}$").is_match(&text)
+        };
+        tokens.iter().filter(is_word).count() * 5 >= tokens.len()
     }
 }
 
@@ -101,5 +115,8 @@ mod peers {
         for (value, wanted) in vector.iter().zip([0.06766, 0.06350, 0.04871]) {
             assert!((value / length - wanted).abs() < 1e-4, "{} is not {wanted}", value / length);
         }
+        let texts = ["crash", "อีเมลส่งซ้ำ", "🎉🎉", "无法登录账户", "Письма приходят дважды"].map(String::from);
+        let lengths: Vec<usize> = model.embed(&texts).unwrap().iter().map(Vec::len).collect();
+        assert_eq!(lengths, [384, 0, 0, 0, 0]);
     }
 }

@@ -17,10 +17,15 @@ pub fn suggestions(answer: &Suggestions, shows_query: bool) -> Page {
         answer.findings.iter().for_each(|matched| finding(&mut page, matched));
         page.end();
     }
-    if answer.similar.is_empty() {
-        page.line(style::PLAIN, "No known bug resembles this text.");
-    } else {
-        report::similar(page.line(style::BOLD, "Similar bugs"), &answer.similar);
+    match answer.similar.first() {
+        None => {
+            page.line(style::PLAIN, "No known bug resembles this text.");
+        }
+        Some(best) => {
+            let heading =
+                if best.confidence < Some(0.05) { "Similar bugs (none is likely)" } else { "Similar bugs" };
+            report::similar(page.line(style::BOLD, heading), &answer.similar);
+        }
     }
     if shows_query {
         page.end();

@@ -8,6 +8,8 @@ use super::trace::Trace;
 
 /// How many lines decide what a long text is.
 const LINES_READ: usize = 500;
+/// A text of at most this many lines is a person's, unless it has an error or a frame.
+const LINES_OF_A_NOTE: usize = 50;
 const SHORTEST_SENTENCE: usize = 5;
 /// Less output than this is a stray line, and no failure.
 const LEAST_PRINTED_WORDS: usize = 5;
@@ -25,8 +27,8 @@ pub enum QueryKind {
 impl QueryKind {
     pub fn of(title: &str, body: &str) -> Self {
         let lines: Vec<&str> = body.lines().filter(|line| !line.trim().is_empty()).take(LINES_READ).collect();
-        let is_a_few_words = lines.len() <= 2 && Trace::in_text(body).is_empty();
-        if !title.trim().is_empty() || is_a_few_words || is_written(&lines) {
+        let has_no_error = lines.len() <= LINES_OF_A_NOTE && Trace::in_text(body).is_empty();
+        if !title.trim().is_empty() || has_no_error || is_written(&lines) {
             Self::Prose
         } else {
             Self::Failure
@@ -97,6 +99,7 @@ mod tests {
         let long_trace = format!("{TRACE}\n").repeat(30);
         for body in [
             "gizmo leaks",
+            "Steps:\n1. add item\n2. open basket\nBasket overcharges a penny",
             "The upload failed after the volume was resized.",
             &format!("Saving a cart fails when the shop is busy:\n{long_trace}"),
             &format!("{long_trace}Since Monday I get this on every save."),
@@ -108,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_program_s_output_is_a_failure() {
-        for body in [TRACE, "error: the lock is held by another process", "[INFO] a\n[INFO] b\n[WARN] c"] {
+        for body in [TRACE, "error: the lock is held by another process", &"[INFO] a\n".repeat(60)] {
             assert_eq!(QueryKind::of("", body), QueryKind::Failure, "{body}");
         }
         assert_eq!(

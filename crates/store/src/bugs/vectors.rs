@@ -87,8 +87,9 @@ impl Store {
         })
     }
 
+    /// In the order of the bugs' numbers.
     pub fn each_vector(&self, mut visit: impl FnMut(Number, &[u8])) -> Result<(), Error> {
-        self.each_row("SELECT bug, vector FROM bug_vectors", params![], |row| {
+        self.each_row("SELECT bug, vector FROM bug_vectors ORDER BY bug", params![], |row| {
             visit(row.get(0)?, row.bytes(1));
             Ok(())
         })
