@@ -84,7 +84,7 @@ CREATE TABLE vector_model (
 );
 CREATE TABLE bug_vectors (
     bug INTEGER PRIMARY KEY REFERENCES bugs ON DELETE CASCADE,
-    vector BLOB NOT NULL -- a signed byte for each dimension
+    vector BYTEA NOT NULL -- a signed byte for each dimension
 );
 
 -- One row, once it is measured: from which confidence on a scan lists a bug, and how many bugs there were.
