@@ -89,7 +89,7 @@ impl Library {
     }
 
     /// A connection per question costs little, and finds a database that was created or replaced meanwhile.
-    pub(super) fn store(&self) -> Result<Option<Store>, Error> {
+    fn store(&self) -> Result<Option<Store>, Error> {
         Ok(self.db.as_ref().map(Store::open).transpose()?.flatten())
     }
 

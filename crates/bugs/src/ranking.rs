@@ -139,6 +139,7 @@ pub fn shortlist(known: KnownBugs, corpus: &Corpus, question: &Question) -> Resu
     let mut comparison = Comparison {
         question,
         query: &query,
+        query_words: query.word_count(),
         rarities: &rarities,
         errors: QueryErrors::new(&messages, &trace.frames(), &query, &rarities, &mut analyzer),
         groups: Groups { known, timeframe, now, own_id: question.own_id },
@@ -179,6 +180,7 @@ fn mean_cosine(meaning: Meaning, hits: &[IndexHit]) -> f32 {
 struct Comparison<'a> {
     question: &'a Question<'a>,
     query: &'a Query,
+    query_words: usize,
     rarities: &'a Rarities,
     errors: QueryErrors<'a>,
     groups: Groups<'a>,
@@ -199,12 +201,11 @@ struct Contender<'a> {
 impl<'a> Comparison<'a> {
     /// Reads the hits' documents, and orders them by their words and their age alone.
     fn by_words(&mut self, hits: &[IndexHit]) -> Result<Vec<Contender<'a>>, Error> {
-        let query_words = self.query.word_count();
         let mut contenders = Vec::new();
         for &hit in hits {
             let Some(contender) = self.read(hit)? else { continue };
             let is_builtin = self.groups.known.curated.is_builtin(hit.id);
-            if ranker::is_close_enough(self.question.kind, &contender.overlap, query_words, is_builtin) {
+            if ranker::is_close_enough(self.question.kind, &contender.overlap, self.query_words, is_builtin) {
                 contenders.push(contender);
             }
         }
@@ -244,7 +245,7 @@ impl<'a> Comparison<'a> {
         let evidence =
             if cosine >= Some(LEAST_COSINE) { 1.0 } else { ranker::evidence(ranking, self.query, &overlap) };
         of_text[Feature::Meaning] = cosine.unwrap_or(self.usual_cosine);
-        of_text[Feature::Brevity] = (self.query.word_count().max(1) as f32).sqrt().recip();
+        of_text[Feature::Brevity] = (self.query_words.max(1) as f32).sqrt().recip();
         let reasons = Reasons {
             words: overlap.words(),
             message: shared.message,

@@ -10,11 +10,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::complete::query_text;
+use super::known::KnownBugs;
 use super::library::Library;
 use super::ranking::{Question, similar_bugs};
 use super::state::add_state_to_findings;
 use super::vectors::Meaning;
-use crate::search::{QueryKind, Timeframe, decode_links};
+use crate::search::{Corpus, QueryKind, Timeframe, decode_links};
 
 /// Longer output is a whole log, and only its failures are looked up.
 const LONGEST_FAILURE: usize = 32 << 10;
@@ -104,10 +105,12 @@ impl Library {
         let usual = Question::new(kind, title, &body, limit);
         let question = Question { own_id: id, pool: pool.unwrap_or(usual.pool), ..usual };
         let timeframe = Timeframe { moment: *created, hides_later: !draft.looks_ahead, favours_recent };
-        if let Some(store) = self.store()? {
-            add_state_to_findings(&store, &mut findings, None)?;
-        }
-        let Ranked { similar, by_meaning, warning } = self.rank(question, timeframe)?;
+        let Ranked { similar, by_meaning, warning } = self.with_corpus(timeframe, |known, corpus| {
+            if let Some(store) = known.store {
+                add_state_to_findings(store, &mut findings, None)?;
+            }
+            self.rank(known, corpus, question)
+        })?;
         Ok(Suggestions {
             schema: REPORT_SCHEMA,
             query,
@@ -134,7 +137,9 @@ impl Library {
         let kind = QueryKind::of("", text);
         let text = text_to_look_up(kind, text, report);
         let timeframe = Timeframe { favours_recent: true, ..Timeframe::default() };
-        let Ranked { similar, warning, .. } = self.rank(Question::new(kind, "", &text, limit), timeframe)?;
+        let question = Question::new(kind, "", &text, limit);
+        let Ranked { similar, warning, .. } =
+            self.with_corpus(timeframe, |known, corpus| self.rank(known, corpus, question))?;
         report.similar = similar;
         report.similar.retain(|bug| !report.findings.iter().any(|finding| names(finding, bug)));
         put_best_first(report);
@@ -142,16 +147,15 @@ impl Library {
     }
 
     /// The model adds nothing for a program's output, so only prose is embedded.
-    fn rank(&self, question: Question, timeframe: Timeframe) -> Result<Ranked, Error> {
-        let embedded = match self.store()?.filter(|_| question.kind == QueryKind::Prose) {
-            Some(store) => self.embedder.embed(&store, question.title, question.body),
+    fn rank(&self, known: KnownBugs, corpus: &Corpus, question: Question) -> Result<Ranked, Error> {
+        let embedded = match known.store.filter(|_| question.kind == QueryKind::Prose) {
+            Some(store) => self.embedder.embed(store, question.title, question.body),
             None => Ok(None),
         };
         let warning = embedded.as_ref().err().map(|error| format!("ranked by words alone: {error}"));
         let meaning =
             embedded.iter().flatten().map(|(query, vectors)| Meaning { query: Some(query), vectors }).next();
-        let question = Question { meaning, ..question };
-        let similar = self.with_corpus(timeframe, |known, corpus| similar_bugs(known, corpus, &question))?;
+        let similar = similar_bugs(known, corpus, &Question { meaning, ..question })?;
         Ok(Ranked { similar, by_meaning: meaning.is_some(), warning })
     }
 }
