@@ -10,27 +10,44 @@ use bugsig_signature::regex_tree;
 use bugsig_signature::yaml::{self, Content, Node};
 
 /// A regex under any other key is parsed when it is loaded.
-const REGEX_KEYS: [&str; 4] = ["regex", "message", "test", "explains"];
+const REGEX_KEYS: [&str; 14] = [
+    "regex",
+    "message",
+    "failure",
+    "test",
+    "explains",
+    "retold_as",
+    "continues",
+    "ends_before",
+    "heading",
+    "starts_after",
+    "step",
+    "reason",
+    "passed",
+    "summary",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // Where git cannot make the symbolic link, as on Windows, it leaves a file in its place.
-    let folder = if Path::new("signatures").is_dir() { "signatures" } else { "../../signatures" };
-    println!("cargo::rerun-if-changed={folder}");
-    println!("cargo::rustc-env=SIGNATURES={folder}");
-
-    let mut prepared = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
-        let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "yaml") {
-            let name = path.to_string_lossy().replace('\\', "/");
-            prepared.extend(prepare(name.trim_start_matches("../"), &fs::read_to_string(&path)?)?);
+    // Where git cannot make the symbolic links, as on Windows, it leaves files in their place.
+    let data = if Path::new("signatures").is_dir() { "." } else { "../.." };
+    println!("cargo::rustc-env=DATA={data}");
+    for folder in ["signatures", "extractors"] {
+        println!("cargo::rerun-if-changed={data}/{folder}");
+        let mut prepared = Vec::new();
+        for entry in walkdir::WalkDir::new(Path::new(data).join(folder)).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.extension().is_some_and(|extension| extension == "yaml") {
+                let name = path.strip_prefix(data)?.to_string_lossy().replace('\\', "/");
+                prepared.extend(prepare(&name, &fs::read_to_string(&path)?)?);
+            }
         }
+        fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{folder}.postcard")), prepared)?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("signatures.postcard"), prepared)?)
+    Ok(())
 }
 
 fn prepare(name: &str, file: &str) -> postcard::Result<Vec<u8>> {
-    // `examples` is the last key of every built-in file.
+    // Every built-in file is one document, with `examples` as its last key.
     let text = &file[..file.find("\nexamples:").unwrap_or(file.len())];
     let root = yaml::parse(text, 0..text.len()).ok().flatten();
     let mut regexes = Vec::new();

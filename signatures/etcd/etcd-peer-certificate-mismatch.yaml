@@ -25,3 +25,8 @@ examples:
     expect: no-match
     origin: built
     log: 'embed: rejected connection from "10.0.0.9:41000" (error "remote error: tls: bad certificate", ServerName "")'
+  - name: newer JSON log, which names the endpoint
+    expect: match
+    origin: built
+    log: |
+      {"msg":"rejected connection on peer endpoint","error":"tls: \"10.0.0.9\" does not match any of DNSNames"}

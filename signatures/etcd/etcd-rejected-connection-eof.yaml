@@ -28,3 +28,8 @@ examples:
     log: |
       embed: rejected connection from "10.0.0.9:41000" (error "remote error: tls: bad certificate", ServerName "")
       {"level":"warn","msg":"rejected connection","remote-addr":"10.0.0.9:41000","error":"remote error: tls: bad certificate"}
+  - name: newer JSON log, which names the endpoint
+    expect: match
+    origin: built
+    log: |
+      {"level":"warn","msg":"rejected connection on client endpoint","remote-addr":"10.0.0.5:41000","error":"EOF"}

@@ -13,8 +13,11 @@ references:
   - https://bugzilla.redhat.com/show_bug.cgi?id=1883521
   - https://docs.gitlab.com/runner/executors/kubernetes/troubleshooting
   - https://github.com/etcd-io/etcd/issues/18783
+  - https://github.com/etcd-io/etcd/issues/14027
 match:
-  - regex: 'etcdserver: (?:request timed out|leader changed|no leader)'
+  - any:
+      - regex: 'etcdserver: (?:request timed out|leader changed|no leader)'
+      - text: timed out waiting for read index response
 examples:
   - name: seen by a client of the API server
     expect: match
@@ -26,3 +29,8 @@ examples:
     origin: built
     log: |
       watch chan error: etcdserver: mvcc: required revision has been compacted
+  - name: a read, in the JSON log
+    expect: match
+    origin: built
+    log: |
+      {"level":"warn","msg":"timed out waiting for read index response (local node might have slow network)"}

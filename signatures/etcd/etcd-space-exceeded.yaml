@@ -13,7 +13,9 @@ references:
   - https://github.com/etcd-io/etcd/issues/11947
   - https://github.com/etcd-io/etcd/issues/11309
 match:
-  - regex: '(?:[Ee]rror|ERROR|fatal|err=|failed|^[EF]\d{4} ).*etcdserver: mvcc: database space exceeded'
+  - any:
+      - regex: '(?:[Ee]rror|ERROR|fatal|err=|failed|^[EF]\d{4} ).*etcdserver: mvcc: database space exceeded'
+      - regex: '"msg\\*":\\*"message exceeded backend quota; raising alarm'
 examples:
   - name: etcdctl
     expect: match
@@ -26,3 +28,8 @@ examples:
     log: |
       {"level":"info","msg":"enabled backend quota with default value","quota-size":"2.1 GB"}
       + grep -c 'etcdserver: mvcc: database space exceeded' etcd.log
+  - name: the server's JSON log
+    expect: match
+    origin: built
+    log: |
+      {"level":"warn","msg":"message exceeded backend quota; raising alarm","quota-size":"2.1 GB"}

@@ -18,6 +18,8 @@ references:
   - https://github.com/keymanapp/keyman/issues/10350
   - https://github.com/yarnpkg/berry/issues/6931
   - https://github.com/nodejs/corepack/issues/458
+  - https://github.com/pnpm/pnpm/issues/11506
+  - https://github.com/pnpm/pnpm/issues/423
 explains:
   - 'info If you think this is a bug, please open a bug report with the information provided in "'
   - 'YN0035: [│ ]*(?:Request (?:Method|URL): |\S+: The remote server failed to provide the requested resource$)'
@@ -25,6 +27,7 @@ explains:
   - 'No authorization header was set for the request\.$|Progress: resolved \d+, reused \d+, downloaded \d+, added \d+'
 retold_as:
   - '^(?:➤ )?YN0000: (?:└ Completed|(?:· )?Failed with errors in \d)'
+  - '^(?:Error: aborted$|FetchError: request to https://\S+ failed, reason: (?:socket hang up|read ECONNRESET)$)'
 match:
   - any:
       - message: '(?:npm (?:ERR!|error) )+code (?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|E50[0234]|E52[0-4]|E429|ENETUNREACH|ESOCKETTIMEDOUT|ECONNECTIONTIMEOUT)\s*$'
@@ -35,6 +38,11 @@ match:
       - message: 'npm (?:ERR!|error) network (?:request to \S+ failed, reason: .*(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|socket hang up)|(?:read ECONNRESET|Socket timeout|aborted)\s*$)'
       - message: 'npm (?:ERR!|error) (?:50[0234]|52[0-4]|429) [\w -]+ - GET https://'
       - message: '(?:➤ )?YN0001: [│ ]*(?:RequestError|ReadError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|aborted|Timeout awaiting)'
+      - message: '\W?ECONNRESET\W +(?:aborted\s*$|request to https://\S+ failed, reason: )'
+      - message: 'error Error: aborted\s*$'
+      # A server that compresses the tarball again makes the sizes differ a little, on every run.
+      - regex: 'ERR_PNPM_BAD_TARBALL_SIZE\W +Actual size \((?<got>\d+)\) of tarball .* header \((?<size>\d+)\)'
+        where: int(self.got) * 10 < int(self.size) * 9
 examples:
   - name: npm
     expect: match
@@ -62,3 +70,22 @@ examples:
     log: |
       info There appears to be trouble with your network connection. Retrying...
       npm error code E404
+  - name: pnpm's download is cut short
+    expect: match
+    origin: real
+    log: "\u2009ECONNRESET\u2009 aborted"
+  - name: Yarn's download is cut short
+    expect: match
+    origin: real
+    log: |
+      error Error: aborted
+  - name: pnpm gets half a tarball
+    expect: match
+    origin: built
+    log: |
+      ERR_PNPM_BAD_TARBALL_SIZE  Actual size (25000) of tarball (https://registry.example.com/meter.tgz) did not match the one specified in 'Content-Length' header (50000)
+  - name: a tarball that is compressed twice
+    expect: no-match
+    origin: built
+    log: |
+      ERR_PNPM_BAD_TARBALL_SIZE  Actual size (1927) of tarball (https://registry.example.com/meter.tgz) did not match the one specified in 'Content-Length' header (1952)

@@ -12,8 +12,12 @@ workaround: >-
 references:
   - https://github.com/openshift/machine-config-operator/issues/2010
   - https://github.com/okd-project/okd/issues/87
+  - https://github.com/openshift/machine-config-operator/issues/2114
+  - https://github.com/openshift/machine-config-operator/pull/4723
 match:
-  - regex: 'Marking Degraded due to: machineconfig\.machineconfiguration\.openshift\.io "rendered-\S+" not found'
+  - any:
+      - regex: 'Marking Degraded due to: .*machineconfiguration\.openshift\.io \\*"rendered-\S+" not found'
+      - regex: 'Marking Degraded due to: .*missing MachineConfig rendered-'
   - object: Node
     fields:
       metadata.annotations."machineconfiguration.openshift.io/state": Degraded
@@ -42,3 +46,19 @@ examples:
     files:
       nodes/master-0/daemon.log: |
         E0302 10:00:00.000000 1 writer.go:135] Marking Degraded due to: machineconfig.machineconfiguration.openshift.io "rendered-master-0a1b" not found
+  - name: newer wording
+    expect: match
+    origin: built
+    files:
+      nodes/master-0/daemon.log: |
+        E0302 10:00:00.000000 1 writer.go:231] Marking Degraded due to: "missing MachineConfig rendered-master-0a1b
+      nodes.yaml: |
+        {kind: Node, metadata: {name: master-0, annotations: {machineconfiguration.openshift.io/state: Degraded}}}
+  - name: newer wording, and the node recovered
+    expect: no-match
+    origin: built
+    files:
+      nodes/master-0/daemon.log: |
+        E0302 10:00:00.000000 1 writer.go:231] Marking Degraded due to: "missing MachineConfig rendered-master-0a1b
+      nodes.yaml: |
+        {kind: Node, metadata: {name: master-0, annotations: {machineconfiguration.openshift.io/state: Done}}}

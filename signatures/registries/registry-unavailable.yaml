@@ -20,6 +20,7 @@ references:
   - https://github.com/podman-container-tools/podman/issues/17802
   - https://github.com/podman-container-tools/podman/issues/17193
   - https://github.com/kata-containers/tests/issues/4041
+  - https://github.com/moby/buildkit/issues/2568
 retold_as:
   - '^See ''docker run --help''\.'
 match:
@@ -29,6 +30,7 @@ match:
       - message: '(?:docker: |ctr: |[Ee]rror[: ]|ERROR|FATA|##\[error\]|(?:target \S+ )?failed to |buildx ).*unexpected status.*(?:/v2/\S+|/token\S*|status): 5\d\d '
       - message: '(?:docker: |ctr: |[Ee]rror[: ]|ERROR|FATA|##\[error\]|(?:target \S+ )?failed to |buildx ).*(?:Get|Head|Post|Put|Patch) "?https://\S+(?:/v2/|/token\?|(?:\.io|/oauth2)/token"|/blobs/).*(?:TLS handshake timeout|Client\.Timeout|i/o timeout|connection (?:reset by peer|timed out)|network is unreachable|server misbehaving|unexpected EOF|: EOF|stream error: |context deadline exceeded|request canceled)'
       - message: '(?:docker: |ctr: |[Ee]rror[: ]|ERROR|FATA|##\[error\]|(?:target \S+ )?failed to |buildx ).*(?:reading blob sha256|writing blob: |pulling image configuration|failed to copy: httpRead|failed to copy: read tcp).*(?:TLS handshake timeout|Client\.Timeout|i/o timeout|connection (?:reset by peer|timed out)|network is unreachable|server misbehaving|unexpected EOF|: EOF|stream error: )'
+      - message: '(?:[Ee]rror[: ]|ERROR|##\[error\]|(?:target \S+ )?failed to solve|buildx ).*failed to compute cache key: (?:short read: expected \d+ bytes but got \d+|failed to read expected number of bytes): unexpected EOF'
   - not:
       regex: 'Docker pull failed with exit code \d+, back off'
       after: error
@@ -79,3 +81,8 @@ examples:
     origin: built
     log: |
       Error preparing data for projected volume access for pod shop/cart-0: failed to fetch token: Post "https://api.example.com:6443/api/v1/namespaces/shop/serviceaccounts/cart/token": EOF
+  - name: BuildKit gets half a layer
+    expect: match
+    origin: built
+    log: |
+      ERROR: failed to build: failed to solve: failed to compute cache key: short read: expected 5000000 bytes but got 2500000: unexpected EOF

@@ -23,8 +23,12 @@ references:
   - https://github.com/microsoft/react-native-windows/issues/5949
   - https://github.com/actions/runner-images/issues/5140
   - https://github.com/AliceO2Group/AliceO2/pull/5569
+  - https://github.com/swiftlang/swift-package-manager/issues/6548
+  - https://github.com/dotnet/runtimelab/issues/1394
 explains:
   - '^compilation terminated\.$'
+retold_as:
+  - '^error: fatalError$'
 match:
   - any:
       - message: '[\w+./-]+: fatal error: Killed signal terminated program '
@@ -38,6 +42,8 @@ match:
       - message: 'cc1(?:plus)?(?:\.exe)?: out of memory allocating \d'
       - message: '(?:\S+: )?fatal error: error writing to \S+ Cannot allocate memory'
       - message: '[\w+.-]+: error: unable to execute command: Killed'
+      - message: '(?:<unknown>:0: )?error: [\w-]+ command failed due to signal 9 \(use -v'
+      - message: '.*error MSB6006: "(?:csc|vbc|fsc)(?:\.dll|\.exe)?" exited with code 137\b'
 examples:
   - name: GCC
     expect: match
@@ -70,3 +76,19 @@ examples:
     log: |
       collect2: fatal error: ld terminated with signal 11 [Segmentation fault]
         process didn't exit successfully: `target/debug/deps/app-3f1c` (signal: 9, SIGKILL: kill)
+  - name: Swift
+    expect: match
+    origin: real
+    log: |
+      error: compile command failed due to signal 9 (use -v to see invocation)
+  - name: 'C#'
+    expect: match
+    origin: built
+    log: |
+      Microsoft.CSharp.Core.targets(75,5): error MSB6006: "csc.dll" exited with code 137. [/src/Shop.csproj]
+  - name: Swift's and C#'s compilers crash
+    expect: no-match
+    origin: built
+    log: |
+      error: compile command failed due to signal 11 (use -v to see invocation)
+      Microsoft.CSharp.Core.targets(75,5): error MSB6006: "csc.dll" exited with code 139. [/src/Shop.csproj]

@@ -60,7 +60,7 @@ fn check_fails_on_errors_and_with_strict_on_warnings() {
     assert_eq!(check(sound.clone(), &[]), (0, json!(["no-look-alike"])));
     assert_eq!(check(sound.clone(), &["--strict"]).0, 1);
     let allowed = sound + "allow: {no-look-alike: Nothing else prints this.}\n";
-    assert_eq!(check(allowed.clone(), &["--strict"]), (0, json!([])));
+    assert_eq!(check(allowed.clone(), &["--strict"]), (0, json!(vec!["undocumented"; 3])));
     assert_eq!(
         check(format!("{allowed}---\n{}", allowed.replace("id: own", "id: twin")), &[]),
         (0, json!(["overlap", "overlap"]))
@@ -193,4 +193,58 @@ fn backtest_counts_by_job_and_warns_of_passing_runs() {
     );
     assert_eq!(counts["jobs"]["a"]["matched"], 2);
     assert_has(&sandbox.run(&args).stderr, "1 of 3 matches are in passing runs");
+}
+
+#[test]
+fn strict_asks_a_team_for_what_the_catalog_demands() {
+    let bare = "{id: own, title: Own, kind: symptom, match: [text: the ledger is locked], \
+                examples: [{expect: match, log: the ledger is locked}]}";
+    let sandbox = Sandbox::new();
+    sandbox.write("signatures/ledger/own.yaml", bare);
+    let check = ["signature", "check", "--strict", "signatures"];
+    assert_has(&sandbox.ok(&check), "has no workaround");
+    sandbox.write("docs/catalog.md", "");
+    let refused = sandbox.run(&check);
+    assert_eq!(refused.status, 1);
+    assert_has(&refused.stdout, "3 warnings");
+}
+
+#[test]
+fn a_draft_matches_the_log_that_it_came_from() {
+    let command = format!("  = note: \"cc\" {}\"-lsignal_hook\"", "\"/tmp/a/b.o\" ".repeat(400));
+    let linker = format!(
+        "error: linking with `cc` failed: exit status: 1\n  |\n{command}\n  = note: ld: unable to find library -lz\n"
+    );
+    let far_name = format!("____ test_total ____\n{}E       assert False\n", "    step()\n".repeat(60));
+    let secret = "error: login with password='two words' was refused by the ledger\n";
+    for log in [&linker, &far_name, secret] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.log", log).ok(&["signature", "new", "own", "--from", "a.log", "--out", "own"]);
+        assert_has(&sandbox.ok(&["signature", "explain", "own", "a.log", "-s", "own"]), "own: matched");
+    }
+}
+
+#[test]
+fn a_backtest_without_runs_takes_the_recorded_ones() {
+    let sandbox = Sandbox::new();
+    let backtest = ["signature", "backtest", "--regex", "ledger is locked"];
+    assert_has(&sandbox.run(&backtest).stderr, "scan --record");
+    for (job, log) in [
+        ("till", "error: ledger is locked"),
+        ("till", "error: no prices"),
+        ("stock", "fatal: ledger is locked"),
+    ] {
+        sandbox.write("a.log", log);
+        sandbox.ok(&[
+            "scan",
+            "a.log",
+            "--record",
+            "--fact",
+            "result=failed",
+            "--fact",
+            &format!("job={job}"),
+        ]);
+    }
+    assert_has(&sandbox.ok(&backtest), "matches 2 of 3 runs");
+    assert_has(&sandbox.ok(&[&backtest[..], &["--job", "till"]].concat()), "matches 1 of 2 runs");
 }

@@ -53,7 +53,7 @@ fn every_example_runs_as_shown() {
                 assert!(lines.any(|line| regex.is_match(line)), "`{wanted}` is missing in {context}");
             }
         }
-        for signature in all("(?ms)^```yaml\n(id:.*?)^```", &text) {
+        for signature in all("(?ms)^```yaml\n((?:id|extractor):.*?)^```", &text) {
             sandbox.write("shown.yaml", signature).ok(&["signature", "check", "--strict", "shown.yaml"]);
         }
     }

@@ -6,6 +6,8 @@ mod catalog;
 mod ci;
 mod closed_pipe;
 mod docs;
+mod extractors;
+mod failure_clause;
 mod failures;
 mod filing;
 mod formats;

@@ -1,12 +1,16 @@
-//! Drafts a signature from all runs of a recorded failure, and tries it on the history.
+//! Drafts a signature from all runs of a recorded failure, and tries signatures on the history.
 
+use bugsig_authoring::backtest::Backtest;
 use bugsig_authoring::draft::Draft;
 use bugsig_authoring::teach::Lesson;
+use bugsig_core::model::{Problem, ProblemCode, Report};
 use bugsig_core::{Catalog, Error, Options, Triage, Verdict};
-use bugsig_store::history::Filter;
+use bugsig_store::Store;
+use bugsig_store::history::{Completeness, Filter, StoredRun};
 
 use super::App;
 use crate::history::listing::find_fingerprint;
+use crate::history::relabel::relabelled;
 use crate::history::show::latest_reports;
 use crate::history::trial::{Trial, runs_to_try, try_on};
 
@@ -14,6 +18,38 @@ use crate::history::trial::{Trial, runs_to_try, try_on};
 const EXCERPTS: usize = 20;
 
 impl App {
+    /// Tries the one signature of its catalog on what was kept of the selected runs.
+    pub fn backtest(&self, name: &str, filter: &Filter) -> Result<Backtest, Error> {
+        let store = &self.history()?;
+        let options = Options { threads: 1, ..self.triage.options.clone() };
+        let mut backtest = Backtest::new(name);
+        let mut partly_kept = 0;
+        store.snapshot(|| {
+            store.each_batch_of_runs(filter, |runs| {
+                for run in runs {
+                    partly_kept += u64::from(run.kept_text != Completeness::Whole);
+                    match self.tried_on(store, run, &options) {
+                        Ok(report) => backtest.add(report),
+                        Err(Error::Damaged(why)) => backtest.problems.push(unread(run, why)),
+                        Err(error) => return Err(error),
+                    }
+                }
+                Ok(())
+            })
+        })?;
+        backtest.partly_kept = partly_kept;
+        Ok(backtest)
+    }
+
+    fn tried_on(&self, store: &Store, run: &StoredRun, options: &Options) -> Result<Report, Error> {
+        let mut old = store.report(run.id)?;
+        old.findings.clear();
+        let mut report = relabelled(&old, &store.text(run.id)?, &self.triage, options)?;
+        report.run.source = format!("run {}", run.id);
+        report.problems.clear();
+        Ok(report)
+    }
+
     /// The YAML of the broadest draft to which the history has no objection, or else of the broadest of all.
     /// `name` is a fingerprint, or its start.
     pub fn draft_from_history(&self, name: &str, draft: &Draft) -> Result<(String, Trial), Error> {
@@ -37,7 +73,9 @@ impl App {
 
             let mut chosen = None;
             for yaml in lesson.drafts(draft) {
-                let triage = Triage::with_options(Catalog::of_draft(&yaml)?, options.clone());
+                let mut catalog = Catalog::of_draft(&yaml)?;
+                catalog.extractors.clone_from(&self.catalog().extractors);
+                let triage = Triage::with_options(catalog, options.clone());
                 let trial = try_on(store, &runs, &fingerprint, &triage, &options)?;
                 if trial.objections.is_empty() {
                     chosen = Some((yaml, trial));
@@ -51,4 +89,8 @@ impl App {
             Ok((yaml, trial))
         })
     }
+}
+
+fn unread(run: &StoredRun, why: String) -> Problem {
+    Problem::new(&format!("run {}", run.id), ProblemCode::Unreadable.as_str(), why)
 }

@@ -1,6 +1,7 @@
 //! The signatures that a database adds to a catalog or turns off in it, and those that a server hands out.
 
 use bugsig_core::model::{Problem, ProblemCode, REPORT_SCHEMA};
+use bugsig_core::signature::SourceFile;
 use bugsig_core::{Catalog, Error};
 use bugsig_store::history::Filter;
 use bugsig_store::{Address, Store};
@@ -17,6 +18,9 @@ pub struct TeamSignatures {
     /// Whether the built-in catalog is in use too.
     pub builtin: bool,
     pub signatures: Vec<SignatureText>,
+    /// Each has its tool's name for an id.
+    #[serde(default)]
+    pub extractors: Vec<SignatureText>,
     pub disabled: Vec<String>,
     /// Why these are not all of them, or not the latest. Every report that is made with them lists these.
     #[serde(default)]
@@ -33,7 +37,8 @@ pub struct SignatureText {
 
 impl Default for TeamSignatures {
     fn default() -> Self {
-        Self { schema: REPORT_SCHEMA, builtin: true, signatures: vec![], disabled: vec![], problems: vec![] }
+        let (signatures, extractors, disabled, problems) = Default::default();
+        Self { schema: REPORT_SCHEMA, builtin: true, signatures, extractors, disabled, problems }
     }
 }
 
@@ -70,6 +75,12 @@ impl TeamSignatures {
                 catalog.add_yaml(&signature.file, &signature.yaml);
             }
         }
+        let here = catalog.extractors.clone();
+        for extractor in &self.extractors {
+            if here.iter().all(|present| present.file.builtin || present.tool != extractor.id) {
+                catalog.add_yaml(&extractor.file, &extractor.yaml);
+            }
+        }
         catalog.disable(&self.disabled);
         catalog.team_problems.extend(self.problems.iter().cloned());
     }
@@ -88,18 +99,20 @@ pub struct Switched {
 impl App {
     pub fn team_signatures(&self) -> TeamSignatures {
         let all = &self.catalog().signatures;
-        let mut signatures = Vec::new();
-        for own in all.iter().filter(|signature| !signature.file.builtin) {
-            signatures.push(SignatureText {
-                id: own.id.clone(),
-                file: own.file.name.clone(),
-                yaml: own.yaml().to_owned(),
-            });
-        }
+        let text = |id: &str, file: &SourceFile, yaml: &str| {
+            (!file.builtin).then(|| SignatureText {
+                id: id.to_owned(),
+                file: file.name.clone(),
+                yaml: yaml.to_owned(),
+            })
+        };
+        let signatures = all.iter().filter_map(|own| text(&own.id, &own.file, own.yaml())).collect();
+        let extractors = self.catalog().extractors.iter();
+        let extractors = extractors.filter_map(|own| text(&own.tool, &own.file, own.yaml())).collect();
         let builtin = all.iter().any(|signature| signature.file.builtin);
         let disabled = self.catalog().disabled_ids();
         let problems = self.catalog().problems();
-        TeamSignatures { schema: REPORT_SCHEMA, builtin, signatures, disabled, problems }
+        TeamSignatures { schema: REPORT_SCHEMA, builtin, signatures, extractors, disabled, problems }
     }
 
     pub fn set_enabled(&self, id: &str, enabled: bool) -> Result<Switched, Error> {

@@ -51,6 +51,8 @@ pub struct Backtest {
     /// By the `job` fact; runs without one are under the empty name.
     pub jobs: BTreeMap<String, Counts>,
     pub matches: Vec<MatchedRun>,
+    /// How many of the runs are recorded ones of which some or all text was not kept.
+    pub partly_kept: u64,
     pub warning: Option<String>,
     pub problems: Vec<Problem>,
 }

@@ -6,8 +6,9 @@ use bugsig_core::matcher::{Decision, Scan, Verdict};
 use bugsig_core::model::Kind;
 use bugsig_core::signature::{Answer, Code, Diagnostic, Example, Severity, Signature};
 use bugsig_core::text::words::{advice, shortened};
-use bugsig_core::{Error, Options, Run, Triage};
+use bugsig_core::{Catalog, Error, Options, Run, Triage};
 
+use super::check_extractor;
 use super::lint::{self, Remarks};
 
 const QUOTED_CHARACTERS: usize = 160;
@@ -15,12 +16,29 @@ const QUOTED_CHARACTERS: usize = 160;
 #[derive(Default)]
 pub struct Checked {
     pub signatures: usize,
+    pub extractors: usize,
     pub examples: usize,
     /// By file and place.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Checked {
+    /// Also asks for what a signature needs before others can rely on it.
+    pub fn make_strict(&mut self, catalog: &Catalog) {
+        for signature in catalog.signatures.iter().filter(|signature| !signature.is_label()) {
+            let mut remarks = Remarks::new(signature);
+            lint::check_documentation(signature, &mut remarks);
+            self.diagnostics.extend(remarks.list);
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        self.diagnostics.sort_by(|a, b| position(a).cmp(&position(b)));
+        // One overlap is enough to show that a cause is too wide.
+        self.diagnostics.dedup_by(|a, b| a.code == Code::Overlap && position(a) == position(b));
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
@@ -35,7 +53,7 @@ pub fn run_of(example: &Example) -> Run {
     run
 }
 
-/// Checks every signature of the catalog. `healthy` are runs in which no cause may match.
+/// Checks all that is in the catalog. `healthy` are runs in which no cause may match.
 pub fn check(triage: &Triage, healthy: Vec<Run>) -> Result<Checked, Error> {
     let signatures = &triage.catalog().signatures;
     let mut diagnostics = [&triage.catalog().errors[..], &triage.catalog().warnings].concat();
@@ -52,14 +70,17 @@ pub fn check(triage: &Triage, healthy: Vec<Run>) -> Result<Checked, Error> {
         try_example(triage, owner, example)
     });
     diagnostics.extend(tried.into_iter().flatten());
+    let extractors = &triage.catalog().extractors;
+    diagnostics.extend(extractors.iter().flat_map(|extractor| check_extractor::check(triage, extractor)));
     for run in healthy {
         let source = run.source.clone();
         diagnostics.extend(try_healthy(triage, &source, &triage.read(run, &triage.options)?));
     }
-    diagnostics.sort_by(|a, b| position(a).cmp(&position(b)));
-    // One overlap is enough to show that a cause is too wide.
-    diagnostics.dedup_by(|a, b| a.code == Code::Overlap && position(a) == position(b));
-    Ok(Checked { signatures: signatures.len(), examples: examples.len(), diagnostics })
+    let examples = examples.len() + extractors.iter().map(|own| own.examples.len()).sum::<usize>();
+    let mut checked =
+        Checked { signatures: signatures.len(), extractors: extractors.len(), examples, diagnostics };
+    checked.sort();
+    Ok(checked)
 }
 
 fn position(diagnostic: &Diagnostic) -> (&str, usize, &str) {
@@ -88,10 +109,21 @@ fn check_completeness(signature: &Signature) -> Vec<Diagnostic> {
 /// The example must get its answer from its own signature, and should match no other cause.
 fn try_example(triage: &Triage, owner: usize, example: &Example) -> Vec<Diagnostic> {
     let signatures = &triage.catalog().signatures;
-    let scan = triage.matcher.scan(run_of(example), &Options { threads: 1, ..triage.options.clone() });
+    let scan = match triage.read(run_of(example), &Options { threads: 1, ..triage.options.clone() }) {
+        Ok(scan) => scan,
+        Err(error) => {
+            let mut remarks = Remarks::new(&signatures[owner]);
+            let message = format!("the example \"{}\" cannot be scanned", example.name);
+            remarks.error(Code::UndecidedExample, &example.span, &message, &error.to_string());
+            return remarks.list;
+        }
+    };
     let mut found = Vec::new();
     for (index, signature) in signatures.iter().enumerate() {
-        if index != owner && signature.kind != Kind::Cause {
+        // A fallback is meant to have failures in common with particular causes.
+        let may_overlap =
+            signature.kind != Kind::Cause || signature.is_fallback || signatures[owner].is_fallback;
+        if index != owner && may_overlap {
             continue;
         }
         let decision = triage.matcher.decide(index, &scan, &triage.options);

@@ -1,12 +1,13 @@
 //! Drafts a signature from the failure in a run.
 
-use bugsig_core::Error;
 use bugsig_core::log::mask::{mask_with_addresses, start_of};
 use bugsig_core::log::shape::{self, Piece};
+use bugsig_core::matcher::Verdict;
 use bugsig_core::model::{Kind, Report};
 use bugsig_core::signature::Pattern;
 use bugsig_core::text::words::shortened;
 use bugsig_core::text::yaml_writer;
+use bugsig_core::{Catalog, Error, Options, Run, Triage};
 use serde_json::{Value, json};
 
 use super::subject::{Subject, TestMark};
@@ -67,6 +68,14 @@ pub fn pattern(line: &str) -> Result<Pattern, Error> {
     built.map_err(|error| Error::Invalid(format!("cannot make a pattern of the line: {error}")))
 }
 
+fn longest_fixed_text(line: &str) -> Result<Pattern, Error> {
+    let masked = example_text(line);
+    let pieces = shape::pieces(&masked);
+    let fixed =
+        pieces.iter().filter_map(|piece| if let Piece::Fixed(text) = piece { Some(*text) } else { None });
+    pattern(fixed.max_by_key(|text| text.len()).unwrap_or_default())
+}
+
 fn example_text(line: &str) -> String {
     shortened(mask_with_addresses(start_of(line, 8 * EXAMPLE_CHARACTERS)).trim(), EXAMPLE_CHARACTERS)
         .into_owned()
@@ -86,12 +95,34 @@ impl Draft<'_> {
         self.matching(subject, &pattern(&subject.text)?)
     }
 
+    /// A draft that matches the run which `subject` is from. A masked secret, a cut line or a test's name far
+    /// above its error may keep the fullest from doing so, and then a plainer one is taken.
+    pub fn for_run(
+        &self,
+        subject: &Subject,
+        options: &Options,
+        run: &dyn Fn() -> Result<Run, Error>,
+    ) -> Result<String, Error> {
+        let alone = Subject { neighbour: subject.neighbour.clone(), ..Subject::of_line(&subject.text) };
+        let [whole, words] = [pattern(&subject.text)?, longest_fixed_text(&subject.text)?];
+        for (subject, message) in [(subject, &whole), (subject, &words), (&alone, &whole), (&alone, &words)] {
+            let yaml = self.matching(subject, message)?;
+            let drafted = Triage::with_options(Catalog::of_draft(&yaml)?, options.clone());
+            let scan = drafted.read(run()?, options)?;
+            if drafted.matcher.decide(0, &scan, options).verdict == Verdict::Matched {
+                return Ok(yaml);
+            }
+        }
+        let place = format!("{}:{}", subject.file, subject.line);
+        Err(Error::Invalid(format!("no pattern of {place} matches that line; choose another with --line")))
+    }
+
     pub(super) fn matching(&self, subject: &Subject, message: &Pattern) -> Result<String, Error> {
         let title = self.title.map_or_else(|| title(&subject.text), str::to_owned);
         let head = json!({"id": self.id, "title": title, "kind": self.kind, "bugs": self.bugs});
         let rule = rule(subject, message)?;
         Ok(format!(
-            "{}{}# description: What goes wrong, and why.\n# workaround: What to do about it.\n{}",
+            "{}{}# description: What goes wrong, and why.\n# workaround: What to do about it.\n# references: Where the message is documented.\n{}",
             self.schema.map_or(String::new(), |schema| format!("# yaml-language-server: $schema={schema}\n")),
             yaml_writer::document(&head),
             yaml_writer::document(&rule),

@@ -163,6 +163,7 @@ fn describe(clause: &Clause) -> String {
 fn describe_form(form: &Form) -> String {
     match form {
         Form::Line(pattern) => format!("{}: {}", pattern.syntax.key(), pattern.source),
+        Form::Failure(form) => format!("failure: {}", form.message.source),
         Form::Test { name, flaky: true } => format!("flaky test: {}", name.source),
         Form::Test { name, flaky: false } => format!("failed test: {}", name.source),
         Form::Object(form) => format!("object: {}", form.kind),

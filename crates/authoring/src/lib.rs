@@ -2,6 +2,7 @@
 
 pub mod backtest;
 pub mod check;
+mod check_extractor;
 pub mod draft;
 pub mod explain;
 pub mod files;

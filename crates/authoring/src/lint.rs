@@ -1,12 +1,14 @@
 //! Warnings about signatures that are valid and likely to mislead.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use bugsig_core::log::mask::mask;
 use bugsig_core::model::Kind;
 use bugsig_core::signature::{
     ATTRIBUTES, Answer, Branch, Clause, Code, Condition, Diagnostic, Factor, Form, Pattern, Severity,
-    Signature, Syntax,
+    Signature, SourceFile, Syntax,
 };
 use bugsig_core::text::words::advice;
 use regex_syntax::ast::{self, Ast};
@@ -27,23 +29,26 @@ pub const ALLOWABLE: [Code; 9] = [
 ];
 const REGEX_SYNTAX: [&str; 9] = [".*", ".+", "\\d", "\\s", "\\S", "\\w", "\\.", "\\(", "\\["];
 
-/// What is found wrong with one signature.
+/// What is found wrong with one signature or extractor.
 pub struct Remarks<'a> {
-    signature: &'a Signature,
+    file: &'a Arc<SourceFile>,
+    allowed: &'a [String],
     pub list: Vec<Diagnostic>,
 }
 
 impl<'a> Remarks<'a> {
     pub fn new(signature: &'a Signature) -> Self {
-        Self { signature, list: Vec::new() }
+        Self::in_file(&signature.file, &signature.allowed)
+    }
+
+    pub fn in_file(file: &'a Arc<SourceFile>, allowed: &'a [String]) -> Self {
+        Self { file, allowed, list: Vec::new() }
     }
 
     /// A warning that the signature allows is left out.
     pub fn add(&mut self, severity: Severity, code: Code, span: &Range<usize>, message: &str, help: &str) {
-        if severity != Severity::Warning
-            || self.signature.allowed.iter().all(|allowed| allowed != code.as_str())
-        {
-            let error = Diagnostic::error(code, message, &self.signature.file, span.clone());
+        if severity != Severity::Warning || self.allowed.iter().all(|allowed| allowed != code.as_str()) {
+            let error = Diagnostic::error(code, message, self.file, span.clone());
             self.list.push(Diagnostic { severity, help: Some(help.to_owned()), ..error });
         }
     }
@@ -62,7 +67,9 @@ pub fn lint(signature: &Signature) -> Vec<Diagnostic> {
     check_specificity(signature, &mut remarks);
     for (position, clause) in signature.clauses.iter().enumerate() {
         for branch in &clause.branches {
-            check_literals(branch, &mut remarks);
+            if let Form::Line(pattern) = &branch.form {
+                check_literals(pattern, &branch.span, &mut remarks);
+            }
             for pattern in branch.form.patterns() {
                 check_syntax(pattern, &branch.span, &mut remarks);
             }
@@ -72,7 +79,10 @@ pub fn lint(signature: &Signature) -> Vec<Diagnostic> {
         }
     }
     check_kind(signature, &mut remarks);
-    check_secrets(signature, &mut remarks);
+    for example in &signature.examples {
+        let texts = example.log.iter().chain(example.files.iter().map(|(_, text)| text));
+        check_secret(&texts.cloned().collect::<Vec<_>>().join("\n"), &example.span, &mut remarks);
+    }
     remarks.list
 }
 
@@ -89,13 +99,11 @@ fn check_specificity(signature: &Signature, remarks: &mut Remarks) {
     }
 }
 
-fn check_literals(branch: &Branch, remarks: &mut Remarks) {
-    if let Form::Line(pattern) = &branch.form
-        && !pattern.required.iter().all(|factors| factors.iter().any(is_searchable))
-    {
+pub fn check_literals(pattern: &Pattern, span: &Range<usize>, remarks: &mut Remarks) {
+    if !pattern.required.iter().all(|factors| factors.iter().any(is_searchable)) {
         let message = "this has no usable literal, so it is tried on nearly every line and slows every scan";
         let help = "give each alternative at least three fixed characters in a row";
-        remarks.warn(Code::NoLiteral, &branch.span, message, help);
+        remarks.warn(Code::NoLiteral, span, message, help);
     }
 }
 
@@ -103,7 +111,7 @@ fn is_searchable(factor: &Factor) -> bool {
     factor.iter().all(|literal| literal.bytes.len() >= 3)
 }
 
-fn check_syntax(pattern: &Pattern, span: &Range<usize>, remarks: &mut Remarks) {
+pub fn check_syntax(pattern: &Pattern, span: &Range<usize>, remarks: &mut Remarks) {
     if pattern.syntax == Syntax::Text {
         if REGEX_SYNTAX.iter().any(|syntax| pattern.source.contains(syntax)) {
             let message = "`text` is matched as written, and this looks like a regex";
@@ -137,20 +145,54 @@ fn check_kind(signature: &Signature, remarks: &mut Remarks) {
         let help = "add an example with `expect: no-match`: similar text that is not this bug";
         remarks.warn(Code::NoLookAlike, &signature.id_span, "this cause has no `no-match` example", help);
     }
-    if !is_cause && (signature.retry || !signature.explains.is_empty() || !signature.retold_as.is_empty()) {
-        let message = "`retry`, `explains` and `retold_as` have no effect unless `kind` is `cause`";
+    if !is_cause
+        && (signature.retry
+            || signature.is_fallback
+            || !signature.explains.is_empty()
+            || !signature.retold_as.is_empty())
+    {
+        let message =
+            "`retry`, `fallback`, `explains` and `retold_as` have no effect unless `kind` is `cause`";
         remarks.warn(Code::NoEffect, &signature.id_span, message, "remove them");
     }
 }
 
-fn check_secrets(signature: &Signature, remarks: &mut Remarks) {
-    for example in &signature.examples {
-        let mut texts = example.log.iter().chain(example.files.iter().map(|(_, text)| text));
-        if texts.any(|text| mask(text) != *text) {
-            let message = "this example seems to hold a token or a password";
-            remarks.warn(Code::Secret, &example.span, message, "replace it with [masked]");
+pub fn check_secret(text: &str, span: &Range<usize>, remarks: &mut Remarks) {
+    if mask(text) != text {
+        let message = "this example seems to hold a token or a password";
+        remarks.warn(Code::Secret, span, message, "replace it with [masked]");
+    }
+}
+
+/// What a reader of a report needs, and what lets a reviewer see that the rule is true. The catalog demands
+/// these. A team may keep them elsewhere, so for its own signatures they are only notes.
+pub fn check_documentation(signature: &Signature, remarks: &mut Remarks) {
+    let severity = if is_for_catalog(&signature.file) { Severity::Warning } else { Severity::Note };
+    let lacks = |text: &Option<String>| text.as_ref().is_none_or(String::is_empty);
+    let has_source =
+        signature.references.iter().any(|own| !own.trim().is_empty()) || !signature.bugs.is_empty();
+    for (is_missing, what, help) in [
+        (lacks(&signature.description), "description", "say under `description` what goes wrong, and why"),
+        (lacks(&signature.workaround), "workaround", "say under `workaround` what to do about it"),
+        (!has_source, "source", "link to the message's source, manual or issue under `references` or `bugs`"),
+    ] {
+        if is_missing {
+            remarks.add(
+                severity,
+                Code::Undocumented,
+                &signature.id_span,
+                &format!("the signature has no {what}"),
+                help,
+            );
         }
     }
+}
+
+/// Whether it is built in, or lies in the `signatures` of a copy of bugsig's repository.
+fn is_for_catalog(file: &SourceFile) -> bool {
+    let is_catalog =
+        |folder: &Path| folder.ends_with("signatures") && folder.with_file_name("docs/catalog.md").exists();
+    file.builtin || std::path::absolute(&file.name).is_ok_and(|path| path.ancestors().any(is_catalog))
 }
 
 /// Finds regex syntax that was probably meant as part of a message: a plain group such as `(shard a)`, or a class

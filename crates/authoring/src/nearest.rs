@@ -16,6 +16,8 @@ use serde::Serialize;
 
 /// Closeness is in thousandths. Text that shares less than this with a pattern is not worth showing.
 const LEAST_CLOSENESS: usize = 250;
+const NO_SELECTED_FAILURE: &str =
+    "the line matches, but is not in the message of a failure that the clause selects";
 const EXACT: usize = 1001;
 
 #[derive(Serialize)]
@@ -133,11 +135,15 @@ fn field_difference(field: &Field, object: &Object) -> String {
 impl Sink for Finder<'_> {
     fn lines(&mut self, source: &Arc<Source>, block: &Block) {
         for (branch, trigrams) in self.wanted {
-            let Form::Line(pattern) = &branch.form else { continue };
+            let (pattern, why_no_hit): (&Pattern, fn(&Branch) -> String) = match &branch.form {
+                Form::Line(pattern) => (pattern, outside_files),
+                Form::Failure(form) => (&form.message, |_| NO_SELECTED_FAILURE.to_owned()),
+                _ => continue,
+            };
             for (row, text) in line::numbered(block.text(), block.first_line) {
                 match trigrams.closeness(text) {
                     (LEAST_CLOSENESS.., at) if pattern.is_match(&String::from_utf8_lossy(text)) => {
-                        self.offer((EXACT, at), source, row, text, |_| outside_files(branch))
+                        self.offer((EXACT, at), source, row, text, |_| why_no_hit(branch))
                     }
                     closeness => self.offer(closeness, source, row, text, |text| difference(pattern, text)),
                 }

@@ -6,17 +6,18 @@ use serde_json::{Map, Value, json};
 pub fn signature() -> Value {
     let mut clause = object(keys::CLAUSE, &[]);
     clause["oneOf"] = keys::FORMS.iter().map(|form| json!({"required": [form]})).collect();
-    let mut schema = json!({
+    let mut signature = object(keys::SIGNATURE, &["id", "title", "kind"]);
+    signature["oneOf"] = json!([{"required": ["match"]}, {"required": ["fingerprints"]}]);
+    signature["properties"]["id"]["pattern"] = "^[a-z0-9-]+$".into();
+    signature["properties"]["examples"]["items"]["required"] = json!(["expect"]);
+    json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "bugsig signature",
-        "$defs": {"clause": clause, "example": object(keys::EXAMPLE, &["expect"])},
-    });
-    for (key, value) in object(keys::SIGNATURE, &["id", "title", "kind"]).as_object().into_iter().flatten() {
-        schema[key] = value.clone();
-    }
-    schema["oneOf"] = json!([{"required": ["match"]}, {"required": ["fingerprints"]}]);
-    schema["properties"]["id"]["pattern"] = "^[a-z0-9-]+$".into();
-    schema
+        "title": "bugsig signature or extractor",
+        "$defs": {"clause": clause},
+        "if": {"required": ["extractor"]},
+        "then": object(keys::EXTRACTOR, &["extractor", "failure"]),
+        "else": signature,
+    })
 }
 
 fn object(keys: &[Key], required: &[&str]) -> Value {
@@ -31,8 +32,7 @@ fn object(keys: &[Key], required: &[&str]) -> Value {
 fn of_shape(shape: &Shape) -> Value {
     // An editor reads an unquoted 4.6 as a number.
     let text = json!({"type": ["string", "number", "boolean"]});
-    let list_of =
-        |name: &str| json!({"type": "array", "minItems": 1, "items": {"$ref": format!("#/$defs/{name}")}});
+    let clause = json!({"$ref": "#/$defs/clause"});
     match shape {
         Shape::Text => text,
         Shape::Texts => json!({"anyOf": [text, {"type": "array", "items": text}]}),
@@ -43,8 +43,8 @@ fn of_shape(shape: &Shape) -> Value {
         Shape::FieldValue => {
             json!({"anyOf": [text, {"type": "object", "additionalProperties": false, "required": ["regex"], "properties": {"regex": text}}]})
         }
-        Shape::Clause => json!({"$ref": "#/$defs/clause"}),
-        Shape::Clauses => list_of("clause"),
-        Shape::Examples => list_of("example"),
+        Shape::Clause => clause,
+        Shape::Clauses => json!({"type": "array", "minItems": 1, "items": clause}),
+        Shape::ListOf(keys) => json!({"type": "array", "items": object(keys, &[])}),
     }
 }

@@ -82,6 +82,7 @@ fn of_value(wanted: &Wanted) -> usize {
 pub fn of_branch(branch: &Branch) -> usize {
     match &branch.form {
         Form::Line(pattern) => of_pattern(pattern),
+        Form::Failure(form) => of_pattern(&form.message),
         Form::Test { name, .. } => of_pattern(name),
         Form::Object(_) if !branch.conditions.is_empty() => ENOUGH,
         Form::Object(form) => {

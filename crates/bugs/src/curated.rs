@@ -3,7 +3,7 @@
 use bugsig_core::Catalog;
 use bugsig_core::model::bug::Bug;
 use bugsig_core::model::{BugRef, Kind};
-use bugsig_core::signature::{Form, Pattern, Signature, Syntax, Wanted};
+use bugsig_core::signature::Signature;
 use bugsig_core::text::yaml;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,8 @@ impl SearchableSignature {
             bugs: signature.bugs.clone(),
             builtin: signature.file.builtin,
         };
-        Self { listed, text: text_of(signature) }
+        let lines = Vec::from_iter(signature.description.iter().cloned().chain([signature.sought_text()]));
+        Self { listed, text: lines.join("\n") }
     }
 
     pub fn document(&self) -> Document<'_> {
@@ -114,30 +115,6 @@ impl Curated {
 fn record(file: &include_dir::File) -> Option<Bug> {
     let text = file.contents_utf8()?;
     serde_json::from_value(yaml::parse(text, 0..text.len()).ok()??.to_json()).ok()
-}
-
-fn text_of(signature: &Signature) -> String {
-    let mut lines = Vec::from_iter(signature.description.clone());
-    let clauses = signature.clauses.iter().filter(|clause| !clause.negated);
-    for branch in clauses.flat_map(|clause| &clause.branches) {
-        lines.extend(branch.form.patterns().into_iter().map(literal_text));
-        let Form::Object(object) = &branch.form else { continue };
-        for field in &object.fields {
-            if let Wanted::Equal(value) = &field.wanted {
-                lines.push(value.clone());
-            }
-        }
-    }
-    lines.join("\n")
-}
-
-/// The words of a pattern, without the syntax of a regex.
-fn literal_text(pattern: &Pattern) -> String {
-    if pattern.syntax == Syntax::Text {
-        return pattern.source.clone();
-    }
-    let literals = pattern.required.iter().flatten().flatten();
-    literals.map(|literal| String::from_utf8_lossy(&literal.bytes)).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

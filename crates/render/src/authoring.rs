@@ -65,6 +65,10 @@ pub fn backtest(backtest: &Backtest) -> Page {
     if all.inconclusive > 0 {
         page.line(style::WARNING, format!("It is inconclusive in {}", counted(all.inconclusive, "run")));
     }
+    if backtest.partly_kept > 0 {
+        let runs = counted(backtest.partly_kept, "run");
+        page.line(style::WARNING, format!("Not all text was kept of {runs}, so it may match more"));
+    }
     let total = (backtest.jobs.len() > 1).then(|| row("(all)", all));
     let rows: Vec<_> = backtest.jobs.iter().map(|(job, counts)| row(job, counts)).chain(total).collect();
     page.end().table(&["JOB", "FAILING RUNS", "PASSING RUNS", "ABORTED OR NO RESULT"], &rows);

@@ -22,7 +22,10 @@ pub fn text(checked: &Checked) -> Page {
         (0, _) => style::WARNING,
         _ => style::BAD,
     };
-    let signatures = counted(checked.signatures, "signature");
+    let mut signatures = counted(checked.signatures, "signature");
+    if checked.extractors > 0 {
+        signatures += &format!(", {}", counted(checked.extractors, "extractor"));
+    }
     page.plain(format!("Checked {signatures} and {}: ", counted(checked.examples, "example")));
     page.line(colour, format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     page
@@ -61,7 +64,7 @@ pub fn json(checked: &Checked) -> Value {
         })
     };
     json!({
-        "schema": REPORT_SCHEMA, "signatures": checked.signatures, "examples": checked.examples,
+        "schema": REPORT_SCHEMA, "signatures": checked.signatures, "extractors": checked.extractors, "examples": checked.examples,
         "errors": checked.count(Severity::Error), "warnings": checked.count(Severity::Warning),
         "diagnostics": checked.diagnostics.iter().map(entry).collect::<Vec<_>>(),
     })

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use bugsig_app::Filter;
+use bugsig_app::operations::RunSelection;
 use bugsig_authoring::backtest::Backtest;
 use bugsig_core::{Catalog, Triage};
 use bugsig_render as render;
@@ -13,15 +15,16 @@ use crate::cli::runs::{Reading, Selection};
 /// Count the failing and passing runs that a signature matches
 #[derive(clap::Args)]
 #[command(
-    override_usage = "bugsig signature backtest [OPTIONS] <ID | --regex PATTERN> <RUN>...",
+    override_usage = "bugsig signature backtest [OPTIONS] <ID | --regex PATTERN> [RUN]...",
     after_help = "\
 Examples:
+  bugsig signature backtest stale-lease -s signatures/ --since 30d
   bugsig signature backtest stale-lease runs/* -s signatures/
   bugsig signature backtest --regex 'lease \\d+ is stale' gs://bucket/logs/nightly --last 50"
 )]
 pub struct Args {
-    /// The signature's id, unless --regex is given; then the runs, each a path or a link
-    #[arg(required = true, value_name = "ID_AND_RUNS")]
+    /// The signature's id, unless --regex is given; then the runs, each a path or a link [default: the recorded runs]
+    #[arg(required_unless_present = "regex", value_name = "ID_AND_RUNS")]
     arguments: Vec<PathBuf>,
     /// Try this regex instead of a signature
     #[arg(long, value_name = "PATTERN")]
@@ -29,6 +32,8 @@ pub struct Args {
     /// How to print the counts
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten, next_help_heading = "Recorded runs")]
+    recorded: RunSelection,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -48,7 +53,20 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
             (id, catalog, &args.arguments[1..])
         }
     };
-    ensure!(!runs.is_empty(), "name the runs after the signature's id");
+    let filter = args.recorded.filter();
+    if runs.is_empty() && args.selection.list.is_none() {
+        let app = args.common.app_with(catalog, args.reading.options(&args.common));
+        let backtest = app.backtest(&name, &filter)?;
+        ensure!(
+            backtest.all.runs > 0 || !backtest.problems.is_empty(),
+            "there is no such recorded run; name the runs after the signature's id, or record some with `bugsig scan --record`"
+        );
+        return print(args.format, &backtest);
+    }
+    ensure!(
+        filter == Filter::default(),
+        "--since and its kin choose among recorded runs; name no runs with them"
+    );
     let triage = Triage::with_options(catalog, args.reading.options(&args.common));
     let mut backtest = Backtest::new(&name);
     let scanned = args.reading.scan_each(
@@ -60,9 +78,14 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
             Ok(())
         },
     );
-    output::result(args.format, &backtest, render::authoring::backtest)?;
-    backtest.warning.iter().for_each(output::warning);
+    print(args.format, &backtest)?;
     scanned
+}
+
+fn print(format: Format, backtest: &Backtest) -> anyhow::Result<()> {
+    output::result(format, backtest, render::authoring::backtest)?;
+    backtest.warning.iter().for_each(output::warning);
+    Ok(())
 }
 
 fn catalog_of(regex: &str) -> anyhow::Result<Catalog> {

@@ -18,7 +18,7 @@ enum Format {
     Github,
 }
 
-/// Validate signatures, run their examples and lint them
+/// Validate signatures and extractors, run their examples and lint them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -28,7 +28,7 @@ pub struct Args {
     /// Signature files and folders [default: the catalog that a scan would use]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Fail on warnings too
+    /// Fail on warnings too, and ask each signature for a description, a workaround and a source
     #[arg(long)]
     strict: bool,
     /// Runs known to be healthy; a cause that matches one is an error
@@ -51,11 +51,15 @@ pub fn run(args: Args) -> anyhow::Result<Ending> {
     };
     let paths = args.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" ");
     ensure!(
-        catalog.signatures.len() + catalog.errors.len() > 0,
+        catalog.signatures.len() + catalog.extractors.len() + catalog.errors.len() > 0,
         "there are no signatures to check; name .yaml files or their folder, not `{paths}`"
     );
     let healthy = args.against.chunks(1).map(|run| args.reading.run(run)).collect::<Result<_, _>>()?;
-    let checked = check(&Triage::with_options(catalog, args.reading.options(&args.common)), healthy)?;
+    let triage = Triage::with_options(catalog, args.reading.options(&args.common));
+    let mut checked = check(&triage, healthy)?;
+    if args.strict {
+        checked.make_strict(triage.catalog());
+    }
     match args.format {
         Format::Text => output::page(&diagnostics::text(&checked))?,
         Format::Json => output::json(&diagnostics::json(&checked))?,

@@ -2,33 +2,22 @@ mod backtest;
 mod check;
 mod explain;
 mod import;
+mod list;
 mod new;
 mod show;
 
 use bugsig_app::Switched;
 use bugsig_app::operations::{Disable, Enable};
-use bugsig_core::signature::{Builtin, SignatureList};
-use bugsig_render::{self as render, Page};
+use bugsig_render::Page;
 
-use super::args::{Common, Format};
+use super::args::Common;
 use super::database::Ask;
-use super::remote::ServerOption;
 use super::{Ending, output};
 
 /// Read, write and test signatures
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List the signatures that a scan would use
-    #[command(after_help = "Example:\n  bugsig signature list --no-builtin -s signatures/")]
-    List {
-        /// How to print them
-        #[arg(long, default_value = "text")]
-        format: Format,
-        #[command(flatten)]
-        common: Common,
-        #[command(flatten)]
-        server: ServerOption,
-    },
+    List(list::Args),
     Show(show::Args),
     New(new::Args),
     Check(check::Args),
@@ -50,10 +39,7 @@ pub enum Command {
 
 pub fn run(command: Command) -> anyhow::Result<Ending> {
     match command {
-        Command::List { format, common, server } => {
-            let catalog = show::catalog(&common, &server, Builtin::WithoutExamples)?;
-            output::result(format, &SignatureList::of(&catalog), |_| render::signature::list(&catalog))?;
-        }
+        Command::List(args) => list::run(args)?,
         Command::Show(args) => show::run(args)?,
         Command::Disable(ask) => ask.print(switched)?,
         Command::Enable(ask) => ask.print(switched)?,

@@ -96,7 +96,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let mut page = Page::default();
         page.line(style::BOLD, format!("Drafted {} from {origin}", path.display())).end();
         yaml.lines().skip(1).for_each(|line| _ = page.plain(line).end());
-        page.end().plain("Give it a title, a workaround and a true look-alike, then run:").end();
+        page.end()
+            .plain("Give it a title, a description, a workaround, a source and a true look-alike, then run:")
+            .end();
         page.plain(format!("  bugsig signature check --strict {}", path.display())).end();
         page
     })
@@ -154,7 +156,7 @@ fn from_run(args: &Args, draft: &Draft) -> anyhow::Result<Drafted> {
         }
     }
     Ok(Drafted {
-        yaml: draft.yaml(&failure)?,
+        yaml: draft.for_run(&failure, &triage.options, &run)?,
         origin: format!("{}:{}", failure.file, failure.line),
         summary: json!({"file": failure.file, "line": failure.line}),
         warnings,

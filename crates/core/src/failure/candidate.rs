@@ -22,7 +22,7 @@ pub const FAR: usize = 25;
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub kind: Kind,
-    pub tool: Option<&'static str>,
+    pub tool: Option<String>,
     pub test: Option<String>,
     pub suite: Option<String>,
     pub line: u64,
@@ -68,7 +68,7 @@ impl Candidate {
         });
         Self {
             kind,
-            tool: sighting.tool,
+            tool: sighting.tool.map(str::to_owned),
             test: sighting.test.clone(),
             suite: sighting.suite.map(str::to_owned),
             line: line.number,
@@ -161,7 +161,7 @@ impl Candidate {
             step: step.map(shown),
             test: self.test.as_deref().map(shown),
             test_id: self.shown_test_id(),
-            tool: self.tool.map(str::to_owned),
+            tool: self.tool.clone(),
             location: self.location.clone(),
             excerpt: excerpt::masked(&self.excerpt),
             fingerprint,

@@ -1,41 +1,13 @@
 //! Finds the few lines of a log that a CI's or a tool's rules need to look at.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use super::sighting::Extractor;
-use super::steps::{SYSTEMS, System};
-use super::tools::extractors;
-use super::wrap_ups::RUNNER_STARTS;
-use super::{general, runner};
-use crate::prefilter::{Literal, Plan, Prefilter, SLICE};
+use super::toolbox::{Owner, Toolbox};
+use crate::prefilter::{Plan, Prefilter, SLICE};
 
 /// A log must be this long before learning its rare grams pays.
 const WORTH_LEARNING: usize = 1 << 20;
 const SAMPLE_BYTES: usize = 32 << 10;
-
-/// Who wants to see the lines that hold a cue.
-#[derive(Clone, Copy)]
-pub enum Owner {
-    System(&'static System),
-    Tool(&'static Extractor),
-    General,
-    /// It may tell that a test runner stopped early.
-    Progress,
-}
-
-static CUES: LazyLock<Vec<(Literal, Owner)>> = LazyLock::new(|| {
-    let literal = |cue: &str| Literal { bytes: cue.into(), folded: false };
-    let mut cues = Vec::new();
-    for system in SYSTEMS {
-        cues.extend(system.cues.iter().map(|cue| (literal(cue), Owner::System(system))));
-    }
-    for extractor in extractors() {
-        cues.extend(extractor.cues.iter().map(|cue| (literal(cue), Owner::Tool(extractor))));
-    }
-    cues.extend(general::CUES.iter().chain(RUNNER_STARTS).map(|cue| (literal(cue), Owner::General)));
-    cues.extend(runner::CUES.iter().map(|cue| (literal(cue), Owner::Progress)));
-    cues
-});
 
 #[derive(Clone, Copy)]
 pub struct Cue {
@@ -47,22 +19,21 @@ pub struct Cue {
 }
 
 pub struct CueFinder {
-    prefilter: Prefilter<'static>,
+    toolbox: Arc<Toolbox>,
+    prefilter: Prefilter,
     bytes_seen: usize,
 }
 
-impl Default for CueFinder {
-    fn default() -> Self {
-        Self { prefilter: prefilter(b""), bytes_seen: 0 }
-    }
-}
-
 impl CueFinder {
+    pub fn new(toolbox: Arc<Toolbox>) -> Self {
+        Self { prefilter: prefilter(&toolbox, b""), toolbox, bytes_seen: 0 }
+    }
+
     /// The cues of `text`, in order.
     pub fn find(&mut self, text: &str) -> Vec<Cue> {
         let text = text.as_bytes();
         if self.bytes_seen < WORTH_LEARNING && self.bytes_seen + text.len() >= WORTH_LEARNING {
-            self.prefilter = prefilter(&text[..text.len().min(SAMPLE_BYTES)]);
+            self.prefilter = prefilter(&self.toolbox, &text[..text.len().min(SAMPLE_BYTES)]);
         }
         self.bytes_seen += text.len();
         let mut found = Vec::new();
@@ -71,7 +42,7 @@ impl CueFinder {
         }
         let mut cues = Vec::with_capacity(found.len());
         for (start, rank) in found {
-            let (literal, owner) = &CUES[rank as usize];
+            let (literal, owner) = &self.toolbox.cues[rank as usize];
             cues.push(Cue { position: start + literal.bytes.len() - 1, rank, owner: *owner });
         }
         cues.sort_unstable_by_key(|cue| (cue.position, cue.rank));
@@ -79,23 +50,12 @@ impl CueFinder {
     }
 }
 
-fn prefilter(sampled: &[u8]) -> Prefilter<'static> {
-    let literals = CUES.iter().map(|(literal, _)| literal);
+fn prefilter(toolbox: &Toolbox, sampled: &[u8]) -> Prefilter {
+    let literals = toolbox.cues.iter().map(|(literal, _)| literal);
     let plan = Plan::new(literals.clone());
     let mut sample = plan.sample();
     if !sampled.is_empty() {
         sample.add(sampled);
     }
     Prefilter::new(literals.zip(0..).collect(), plan, &sample)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A third would make the prefilter hash twice as many grams on every log.
-    #[test]
-    fn at_most_two_cues_have_three_or_four_bytes() {
-        assert!(CUES.iter().filter(|(literal, _)| (3..=4).contains(&literal.bytes.len())).count() <= 2);
-    }
 }

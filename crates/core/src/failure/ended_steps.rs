@@ -6,6 +6,7 @@ use super::line::Line;
 use super::output::Wanted;
 use super::sighting::Kind;
 use super::step::{OpenStep, Outcome, Step};
+use super::toolbox::Toolbox;
 use super::wrap_ups::is_signal_exit;
 
 /// Of more steps, the oldest that are not known to have failed are forgotten. No report lists more failures.
@@ -107,7 +108,9 @@ impl EndedSteps {
     fn latest_as_failed(&mut self, marker: Line) -> &mut Step {
         let mut step = match self.steps.pop() {
             Some(step) => step,
-            None => OpenStep::new(None, marker.number).end(Outcome::Failed, marker.number),
+            None => {
+                OpenStep::new(&Toolbox::builtin(), None, marker.number).end(Outcome::Failed, marker.number)
+            }
         };
         step.outcome = Outcome::Failed;
         step.read(Wanted::AnyReason);
@@ -152,8 +155,9 @@ impl EndedSteps {
 
 /// It is one failure with the shell's own word for it, such as `Killed`, and none if the system sent it.
 fn add_signal(step: &mut Step, exit: Line) {
-    let is_shells_word =
-        |own: &&mut Candidate| own.kind == Kind::Crash && own.tool == Some("shell") && own.is_at_end();
+    let is_shells_word = |own: &&mut Candidate| {
+        own.kind == Kind::Crash && own.tool.as_deref() == Some("shell") && own.is_at_end()
+    };
     if let Some(crash) = step.failures.iter_mut().find(is_shells_word) {
         crash.message_rows.push(exit.number..=exit.number);
     } else if !step.is_stopped && step.failures.iter().all(|own| own.kind != Kind::Signal) {

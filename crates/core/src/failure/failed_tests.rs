@@ -44,6 +44,8 @@ pub struct FailedTests {
     hosts: ginkgo::Hosts,
     /// The last line that says that a failed test passed after all, or 0.
     pub last_rerun: u64,
+    /// The last line with a test that passed, or with a tally.
+    pub last_result: u64,
     pub is_cut_short: bool,
 }
 
@@ -82,6 +84,7 @@ impl FailedTests {
 
     pub fn tally(&mut self, tally: &Sighting, count: usize) {
         self.runs += 1;
+        self.last_result = tally.line.number;
         if count > 0 && self.tallies.len() < MOST_REPORTS && self.tallies.insert(tally.message.to_owned()) {
             self.counted += count;
             self.last_tally = Some(Candidate::new(tally));
@@ -89,8 +92,14 @@ impl FailedTests {
     }
 
     pub fn pass(&mut self, passed: &Sighting) {
-        let is_same =
-            |old: &mut Listed| old.candidate.test == passed.test && old.candidate.tool == passed.tool;
+        self.last_result = passed.line.number;
+        if passed.test.is_none() {
+            return;
+        }
+        let is_same = |Listed { candidate: old, .. }: &mut Listed| {
+            (&old.test, old.tool.as_deref(), old.suite.as_deref())
+                == (&passed.test, passed.tool, passed.suite)
+        };
         for old in self.listed.extract_if(.., is_same) {
             self.flakes.push(old.candidate);
             self.last_rerun = passed.line.number;

@@ -9,6 +9,7 @@ use super::sighting::{Kind, Sighting};
 pub const CUES: &[&str] = &[
     "##[error]",
     "error:",
+    "error[",
     "error Command",
     "] Error ",
     "Killed\n",

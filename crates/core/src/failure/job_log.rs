@@ -1,14 +1,16 @@
 //! Splits a job's log into steps as it streams by, and finds the failures of those that did not pass.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::candidate::Candidate;
-use super::cues::{Cue, CueFinder, Owner};
+use super::cues::{Cue, CueFinder};
 use super::ended_steps::EndedSteps;
 use super::line::Line;
 use super::output::Wanted;
 use super::step::{OpenStep, Outcome, Step};
 use super::steps::{Marker, PROMPT, System};
+use super::toolbox::{Owner, Toolbox};
 use crate::log::structured;
 
 /// What the lines that arrive now are.
@@ -25,6 +27,7 @@ enum Phase {
 }
 
 pub struct JobLog {
+    toolbox: Arc<Toolbox>,
     system: Option<&'static System>,
     phase: Phase,
     open: OpenStep,
@@ -33,20 +36,19 @@ pub struct JobLog {
     ended: EndedSteps,
 }
 
-impl Default for JobLog {
-    fn default() -> Self {
+impl JobLog {
+    pub fn new(toolbox: Arc<Toolbox>) -> Self {
         Self {
             system: None,
             phase: Phase::Stage,
-            open: OpenStep::new(None, 1),
+            open: OpenStep::new(&toolbox, None, 1),
             is_command: false,
             ended: EndedSteps::default(),
+            toolbox,
         }
     }
-}
 
-impl JobLog {
-    /// Takes the log's next whole lines, without escapes.
+    /// Takes the log's next whole lines, without escapes. `finder` must be that of its toolbox.
     pub fn push(&mut self, finder: &mut CueFinder, text: &str, first_line: u64) {
         let text = &*structured::unwrapped(text);
         let (markers, cues): (Vec<Cue>, Vec<Cue>) =
@@ -112,7 +114,8 @@ impl JobLog {
             Marker::EchoedStep(name) => self.start(Outcome::Passed, Phase::Echo, Some(name.into()), line),
             Marker::Echo => self.phase = Phase::Echo,
             Marker::Output { is_script } => {
-                self.open = OpenStep { is_script, ..OpenStep::new(same_name, number_after(line)) };
+                self.open =
+                    OpenStep { is_script, ..OpenStep::new(&self.toolbox, same_name, number_after(line)) };
                 self.phase = Phase::Step;
             }
             Marker::Stage(name) => self.start(Outcome::Unknown, Phase::Stage, Some(name.into()), line),
@@ -132,7 +135,8 @@ impl JobLog {
             Marker::Passed => self.start(Outcome::Passed, Phase::CleanUp, None, line),
             Marker::Retry => {
                 self.ended.retry(line.number.saturating_sub(1));
-                (self.open, self.phase) = (OpenStep::new(same_name, number_after(line)), Phase::Stage);
+                (self.open, self.phase) =
+                    (OpenStep::new(&self.toolbox, same_name, number_after(line)), Phase::Stage);
             }
             Marker::CleanUp => self.start(Outcome::Unknown, Phase::CleanUp, None, line),
         }
@@ -149,7 +153,7 @@ impl JobLog {
 
     /// Ends the open step with `outcome`, and opens the next after `marker`.
     fn start(&mut self, outcome: Outcome, phase: Phase, name: Option<String>, marker: Line) {
-        self.end(OpenStep::new(name, number_after(marker)), outcome, marker.number);
+        self.end(OpenStep::new(&self.toolbox, name, number_after(marker)), outcome, marker.number);
         (self.phase, self.is_command) = (phase, phase != Phase::Stage);
     }
 
@@ -177,14 +181,14 @@ impl JobLog {
 
     /// Only those errors, for a run that passed.
     pub fn into_flakes(mut self) -> Vec<Candidate> {
-        self.end(OpenStep::new(None, 0), Outcome::Passed, u64::MAX);
+        self.end(OpenStep::new(&self.toolbox, None, 0), Outcome::Passed, u64::MAX);
         self.ended.flakes
     }
 
     /// `of_unknown` is what to look for in the steps whose outcome is unknown.
     pub(super) fn finish_with(mut self, of_unknown: Wanted) -> (Vec<Step>, Vec<Candidate>) {
         self.is_command = false;
-        self.end(OpenStep::new(None, 0), Outcome::Unknown, u64::MAX);
+        self.end(OpenStep::new(&self.toolbox, None, 0), Outcome::Unknown, u64::MAX);
         let flakes = std::mem::take(&mut self.ended.flakes);
         (self.ended.finish(self.system.is_some_and(|system| system.stops_at_failure), of_unknown), flakes)
     }

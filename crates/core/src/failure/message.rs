@@ -34,7 +34,8 @@ pub fn rows(sighting: &Sighting) -> Vec<Rows> {
             || line.body(last).any(is_frame);
         for start in [line].into_iter().chain(report.filter(|own| is_cause(*own)).take(MOST_LINES)) {
             let end = if is_bounded { end_of_tests_message(start, last) } else { start.last_nested() };
-            rows.push(start.number..=end.number);
+            let end = if end.start > last.start { last } else { end };
+            rows.push(start.number..=end.number.max(start.number));
         }
         if gives_up_without_message(first, line) {
             rows.push(last.number..=last.number);

@@ -1,12 +1,13 @@
 //! Finds what failed in a job's log or a test's text.
 //!
 //! [`JobLog`] splits a log into steps by the markers of its CI system (`steps`). In a step that did not pass,
-//! each tool's extractor (`tools`) reads the lines that hold its cues, and a general rule (`general`) reads
+//! each tool's extractor (`described` or `tools`) reads the lines that hold its cues, and a general rule (`general`) reads
 //! the step's end. `ranking` then chooses among all that they saw, and `rest` finds what else went wrong once
 //! a cause explains that choice.
 
 mod candidate;
 mod cues;
+mod described;
 mod ended_steps;
 mod essence;
 mod excerpt;
@@ -27,7 +28,9 @@ mod sighting;
 mod step;
 mod steps;
 mod stored;
+mod suspects;
 mod texts;
+mod toolbox;
 mod tools;
 mod traits;
 mod unfinished;
@@ -46,7 +49,9 @@ pub use runner::stop_of_command;
 pub use sighting::Kind;
 pub use step::{Outcome, Step};
 pub use stored::upgrade_report;
+pub use suspects::Suspect;
 pub use texts::{add_later_error, error_lines, frames, is_wrap_up, of_line, of_test};
+pub use toolbox::Toolbox;
 
 /// Compiles the regexes that every failed log needs. That is much of a short scan, and a spare thread can do it early.
 pub fn warm_up() {

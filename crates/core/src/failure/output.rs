@@ -1,13 +1,16 @@
 //! One step's output, read by the extractors in batches, so that memory does not grow with the log.
 
+use std::sync::Arc;
+
 use super::candidate::Candidate;
-use super::cues::{Cue, Owner};
+use super::cues::Cue;
 use super::failed_tests::FailedTests;
 use super::general;
 use super::line::{Line, REACH_BYTES};
 use super::ranking::Evidence;
-use super::sighting::{Extractor, Kind, Sighting};
-use super::tools::extractors;
+use super::sighting::{Kind, Sighting};
+use super::toolbox::{Owner, Toolbox};
+use super::tools::{extractors, task_runners};
 use super::unfinished::unfinished_test;
 use crate::log::line::newlines;
 
@@ -25,8 +28,8 @@ pub enum Wanted {
     SureFailures,
 }
 
-#[derive(Default)]
 pub struct Output {
+    toolbox: Arc<Toolbox>,
     text: String,
     /// The number of the first line of `text`.
     first_line: u64,
@@ -48,16 +51,16 @@ struct Found {
 }
 
 impl Output {
-    pub fn new(first_line: u64) -> Self {
-        Self { first_line, next_line: first_line, ..Self::default() }
+    pub fn new(toolbox: Arc<Toolbox>, first_line: u64) -> Self {
+        let (text, cues, found) = Default::default();
+        Self { toolbox, text, first_line, next_line: first_line, cues, found, may_have_flakes: false }
     }
 
     /// Takes whole lines, and their cues with positions from `origin` on.
     pub fn push(&mut self, lines: &str, cues: &[Cue], origin: usize) {
         let start = self.text.len();
         self.cues.extend(cues.iter().map(|cue| Cue { position: start + cue.position - origin, ..*cue }));
-        self.may_have_flakes |=
-            cues.iter().any(|cue| matches!(cue.owner, Owner::Tool(own) if own.finds_flakes));
+        self.may_have_flakes |= cues.iter().any(|cue| self.toolbox.finds_flakes(cue.owner));
         self.text.push_str(lines);
         self.next_line += newlines(lines.as_bytes());
         if self.text.len() > BATCH_BYTES {
@@ -112,9 +115,12 @@ impl Output {
         }
         let mut evidence = std::mem::take(&mut self.found.evidence);
         if let Some(end) = self.end() {
-            evidence.last_error = general::last_error(end).map(|sighting| Candidate::new(&sighting));
-            evidence.last_success = general::last_success(end).map_or(0, |line| line.number);
-            evidence.last_words = Some(Candidate::new(&general::last_words(end)));
+            let end_of_task = task_runners::end_of_failed_task(end);
+            let failed = end_of_task.unwrap_or(end);
+            evidence.end_of_task = end_of_task.map(|line| line.number);
+            evidence.last_error = general::last_error(failed).map(|sighting| Candidate::new(&sighting));
+            evidence.last_success = general::last_success(failed).map_or(0, |line| line.number);
+            evidence.last_words = Some(Candidate::new(&general::last_words(failed)));
             evidence.transcript.add_ending(&self.text, end);
             evidence.unfinished = unfinished_test(end).map(|sighting| Candidate::new(&sighting));
         }
@@ -122,10 +128,11 @@ impl Output {
         evidence.is_cut_short = self.found.tests.is_cut_short;
         evidence.flakes = self.found.tests.take_flakes();
         evidence.unfound = self.found.tests.unfound();
-        let counted = self.found.tests.counted;
+        let FailedTests { counted, last_result, .. } = self.found.tests;
         evidence.tests = self.found.tests.finish();
         let found = evidence.tests.iter().filter(|test| test.kind != Kind::Harness).count();
         evidence.progress.counted = counted;
+        evidence.progress.last_result = last_result;
         evidence.progress.is_tallied = counted >= found.max(1);
         evidence
     }
@@ -157,18 +164,23 @@ impl Output {
                 self.found.evidence.progress.note(line);
             }
             // More failures would not be listed, and the report says so.
-            if line.number <= self.found.claimed || self.found.tests.is_cut_short {
+            if self.found.tests.is_cut_short {
                 continue;
             }
+            // A built-in extractor does not know a team's tool, and may take its lines for the end of a report.
+            let is_claimed = line.number <= self.found.claimed;
             of_line.sort_by_key(|cue| cue.rank);
-            match first_sighting(line, of_line) {
+            let owners =
+                of_line.chunk_by(|one, next| one.owner.is_same_extractor(next.owner)).map(|own| own[0].owner);
+            let mut asked = owners.filter(|owner| !is_claimed || self.toolbox.is_of_team(*owner));
+            match asked.find_map(|owner| self.toolbox.read(owner, line)) {
                 Some(sighting) => {
-                    if !sighting.kind.is_test() {
+                    if !sighting.kind.is_test() && sighting.kind != Kind::Passed {
                         sighted_lines.push(sighting.line);
                     }
                     self.found.add(sighting, &mut errors);
                 }
-                None if of_line.iter().any(|cue| matches!(cue.owner, Owner::General)) => {
+                None if !is_claimed && of_line.iter().any(|cue| matches!(cue.owner, Owner::General)) => {
                     error_lines.push(line)
                 }
                 None => {}
@@ -187,19 +199,6 @@ impl Output {
     }
 }
 
-fn first_sighting<'a>(line: Line<'a>, cues: &[Cue]) -> Option<Sighting<'a>> {
-    let mut asked: Option<&Extractor> = None;
-    for cue in cues {
-        if let Owner::Tool(extractor) = cue.owner
-            && !asked.replace(extractor).is_some_and(|before| std::ptr::eq(before, extractor))
-            && let Some(sighting) = (extractor.read)(line)
-        {
-            return Some(Sighting { tool: sighting.tool.or(Some(extractor.tool)), ..sighting });
-        }
-    }
-    None
-}
-
 impl Found {
     fn has(&self, wanted: Wanted) -> bool {
         wanted == Wanted::AnyReason || self.has_sure_failure
@@ -211,14 +210,14 @@ impl Found {
         if !matches!(sighting.kind, Kind::Harness | Kind::FailedName | Kind::Passed | Kind::Flaky)
             && sighting.tool != Some("vitest")
         {
-            self.claimed = sighting.last.number;
+            self.claimed = self.claimed.max(sighting.last.number);
         }
         self.has_sure_failure |= sighting.kind.is_sure();
         match sighting.kind {
             Kind::Tally(count) => self.tests.tally(&sighting, count),
             Kind::Passed => self.tests.pass(&sighting),
             Kind::Flaky => self.tests.mark_flaky(&sighting),
-            Kind::Code if self.evidence.code.iter().any(|first| first.tool == sighting.tool) => {}
+            Kind::Code if self.evidence.code.iter().any(|first| first.tool.as_deref() == sighting.tool) => {}
             Kind::Code => self.evidence.code.push(Candidate::new(&sighting)),
             kind if kind.is_test() || kind == Kind::Retried => self.tests.add(&sighting),
             _ => errors.push(sighting),

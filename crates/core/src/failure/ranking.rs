@@ -26,6 +26,8 @@ pub struct Evidence {
     pub last_words: Option<Candidate>,
     /// The last line that says that some work was completed, or 0.
     pub last_success: u64,
+    /// Where the output of a task runner's last failed task ends. What follows is of tasks that passed.
+    pub end_of_task: Option<u64>,
     /// Whether more tests failed than are listed.
     pub is_cut_short: bool,
     pub progress: Progress,
@@ -36,8 +38,10 @@ impl Evidence {
     /// The likeliest first. It is empty only for a step that printed nothing.
     pub fn rank(mut self) -> Vec<Candidate> {
         let verdicts = self.take_verdicts();
-        let is_outside =
-            |error: &Candidate| !verdicts.iter().any(|verdict| verdict.is_reached_by(error.line));
+        let end = self.end_of_task.unwrap_or(u64::MAX);
+        let is_outside = |error: &Candidate| {
+            error.line <= end && !verdicts.iter().any(|verdict| verdict.is_reached_by(error.line))
+        };
         self.errors.retain(is_outside);
         self.errors.retain(|error| error.kind == Kind::Crash || error.line > self.last_success);
         for guess in [&mut self.last_error, &mut self.far_error] {
@@ -61,7 +65,7 @@ impl Evidence {
         });
         verdicts.sort_by_key(|verdict| {
             // A failed test may well be why coverage fell.
-            let is_coverage = verdict.tool == Some(coverage::TOOL);
+            let is_coverage = verdict.tool.as_deref() == Some(coverage::TOOL);
             (verdict.sequel == Sequel::Success, is_coverage, verdict.kind == Kind::FailedName, verdict.line)
         });
         verdicts

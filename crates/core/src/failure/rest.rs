@@ -112,7 +112,7 @@ fn own_rows(failure: &Candidate, causes: &impl Causes) -> Rows {
 
 /// The lines of each test runner that ran to its end or reported a failure, since it prints whatever its tests
 /// log. If the first does not say where it starts, it has all lines from 0 on.
-fn runner_rows(listed: &[&Candidate], lines: &[Line]) -> Vec<Rows> {
+fn runner_rows(step: &Step, listed: &[&Candidate], lines: &[Line]) -> Vec<Rows> {
     let reports: Vec<&Rows> =
         listed.iter().filter(|own| own.kind.is_test()).flat_map(|test| &test.reach).collect();
     if reports.is_empty() {
@@ -122,12 +122,12 @@ fn runner_rows(listed: &[&Candidate], lines: &[Line]) -> Vec<Rows> {
         lines.iter().filter(|line| is_wanted(**line)).map(|line| line.number).collect::<Vec<_>>()
     };
     let starts = [vec![0], numbers(starts_tests), vec![u64::MAX]].concat();
-    let ends = numbers(ends_tests);
+    let ends = [numbers(ends_tests), vec![step.progress.last_result]].concat();
     let mut rows = Vec::new();
     for pair in starts.windows(2) {
         let is_inside = |row: &u64| (pair[0]..pair[1]).contains(row);
         let last_report = reports.iter().map(|report| *report.end()).filter(is_inside).max();
-        let last_end = ends.iter().copied().rfind(is_inside);
+        let last_end = ends.iter().copied().filter(|row| *row > 0).filter(is_inside).max();
         rows.extend(last_report.max(last_end).map(|last| pair[0]..=last));
     }
     rows
@@ -139,8 +139,13 @@ impl<'a, C: Causes> Account<'a, C> {
         let mut rows: Vec<Rows> = reasons.map(|failure| own_rows(failure, causes)).collect();
         let is_of_error = |line: &&Line| rows.iter().any(|own| own.contains(&line.number));
         let errors = lines.iter().filter(is_of_error).filter(|line| role(**line).is_alarming());
-        let errors = errors.map(|line| line.trimmed()).take(20).collect();
-        let runners = runner_rows(listed, lines);
+        // Node says which command failed before it quotes that command's error, and may say it again below.
+        let announcers = lines.iter().filter(|line| {
+            line.text.contains("Command failed: ")
+                && line.following().next().is_some_and(|next| is_of_error(&&next))
+        });
+        let errors = errors.chain(announcers).map(|line| line.trimmed()).take(20).collect();
+        let runners = runner_rows(step, listed, lines);
         let unstarted_runner = runners.first().filter(|rows| *rows.start() == 0).cloned();
         rows.extend(runners);
         let has_verdict = listed.iter().any(|failure| failure.kind.is_verdict());
@@ -159,12 +164,16 @@ impl<'a, C: Causes> Account<'a, C> {
         self.causes.have_hit(line.number) || self.is_told(line.number, line.trimmed())
     }
 
-    /// Whether it is one of the indented details that an explained line announces with a colon.
+    /// Whether it is one of the indented details that an explained line announces with a colon, or the rest of
+    /// an explained cause that was wrapped.
     fn is_detail(&self, line: Line) -> bool {
         let heading = line.preceding().take(50).find(|above| above.indent() == 0);
-        line.indent() > 0
-            && role(line) == Role::Other
-            && heading.is_some_and(|heading| heading.text.ends_with(':') && self.is_explained(heading))
+        let is_announced =
+            heading.is_some_and(|heading| heading.text.ends_with(':') && self.is_explained(heading));
+        let is_wrapped = line.previous().is_some_and(|above| {
+            is_link(above) && above.indent() < line.indent() && self.is_explained(above)
+        });
+        line.indent() > 0 && role(line) == Role::Other && (is_announced || is_wrapped)
     }
 
     fn is_in_passed_over(&self, line: Line) -> bool {

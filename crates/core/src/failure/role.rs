@@ -117,6 +117,7 @@ static TROUBLES: Phrases = Phrases::new(&[
     "✗",
     "✘",
     "✖",
+    "⨯",
 ]);
 
 pub fn role(line: Line) -> Role {

@@ -75,6 +75,8 @@ pub struct Progress {
     pub is_tallied: bool,
     /// What those tallies count, in all.
     pub counted: usize,
+    /// The last line on which a runner passed a test or summed its tests up, or 0.
+    pub last_result: u64,
     /// Whether pytest has started, and not yet printed its summary.
     is_in_session: bool,
 }

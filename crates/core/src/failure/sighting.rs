@@ -42,7 +42,7 @@ pub enum Kind {
     FailedName,
     /// A failed test or build action that runs another tool. It gives way to that tool's failures.
     Harness,
-    /// The runner tried the test again and it passed, so its failures in this run do not count.
+    /// A test passed. If it is named, the runner has tried it again, so its failures in this run do not count.
     Passed,
     /// The test passed on a rerun, so none of its failures count, even if they are listed later.
     Flaky,
@@ -97,7 +97,7 @@ impl Kind {
 #[derive(Clone)]
 pub struct Sighting<'a> {
     pub kind: Kind,
-    pub tool: Option<&'static str>,
+    pub tool: Option<&'a str>,
     /// The line that says why.
     pub line: Line<'a>,
     /// That line without what differs from one runner or position to the next.
@@ -166,7 +166,7 @@ impl<'a> Sighting<'a> {
     }
 
     /// For an extractor that serves several tools.
-    pub fn by(self, tool: &'static str) -> Self {
+    pub fn by(self, tool: &'a str) -> Self {
         Self { tool: Some(tool), ..self }
     }
 }

@@ -1,11 +1,14 @@
 //! One step of a job, while it is read and afterwards.
 
+use std::sync::Arc;
+
 use super::candidate::Candidate;
 use super::line::Rows;
 use super::output::{Output, Wanted};
 use super::rest::Transcript;
 use super::runner::Progress;
 use super::sighting::Kind;
+use super::toolbox::Toolbox;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -26,8 +29,9 @@ pub struct OpenStep {
 }
 
 impl OpenStep {
-    pub fn new(name: Option<String>, first_line: u64) -> Self {
-        Self { name, first_line, output: Output::new(first_line), is_script: false, has_error: false }
+    pub fn new(toolbox: &Arc<Toolbox>, name: Option<String>, first_line: u64) -> Self {
+        let output = Output::new(toolbox.clone(), first_line);
+        Self { name, first_line, output, is_script: false, has_error: false }
     }
 
     /// A script may report errors and pass. Its own exit status is then the last error.

@@ -12,13 +12,14 @@ use super::output::Wanted;
 use super::role::{Role, most_telling, role};
 use super::sighting::{Kind, Sighting};
 use super::step::Step;
+use super::toolbox::Toolbox;
 use super::tools::{go, jvm, playwright, pytest, rust};
 use crate::model::Failure;
 use crate::text::regex;
 
 thread_local! {
     /// Building one takes longer than reading a short text.
-    static SHARED_FINDER: RefCell<CueFinder> = RefCell::default();
+    static SHARED_FINDER: RefCell<CueFinder> = RefCell::new(CueFinder::new(Toolbox::builtin()));
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
@@ -71,7 +72,7 @@ fn likeliest(text: &str) -> Option<Candidate> {
 
 /// The steps of a log that did not pass, or else its last.
 pub(super) fn steps(text: &str, first_line: u64) -> Vec<Step> {
-    let mut log = JobLog::default();
+    let mut log = JobLog::new(Toolbox::builtin());
     SHARED_FINDER.with_borrow_mut(|finder| log.push(finder, text, first_line));
     log.finish_with(Wanted::AnyReason).0
 }

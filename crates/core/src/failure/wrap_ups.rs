@@ -42,6 +42,7 @@ static WRAP_UPS: Phrases = Phrases::new(&[
     "waiting for process to exit: exit status",
     "build failure",
     "build failed",
+    "see the compiler error output",
     "errors occurred",
     "lifecycle script",
     "rake aborted",
@@ -78,6 +79,8 @@ static SUMMARIES: Phrases = Phrases::new(&[
     "test suite failed",
     "target failed",
     "targets failed",
+    "tests unsuccessful",
+    "encountered an error performing the update",
 ]);
 
 /// These follow a quoted command, which may be of any length.
@@ -202,6 +205,9 @@ pub fn is_epilogue(line: Line) -> bool {
           | >\ Task\ :\S+(?:\ [A-Z-]+)?$ | Deprecated\ Gradle\ features | You\ can\ use\ '--warning-mode | For\ more\ on\ this,
           | Publishing\ build\ scan | https://gradle\.com/s/ | Configuration\ cache\ entry
           | [\w.-]+:\ (?:exit\ \d+\ \(|(?:OK|SKIP|FAIL\ code\ \d+)\ \() | evaluation\ failed\ :\(
+          | (?:\S+[\#:]\S+:\ +)?(?:ERROR|WARNING):?\ +(?:run\ failed|command\ finished|command\ \(.*\)\ .*exited)\b | Failed:\ +\S+\#\S
+          | (?:>\ +)?NX\ +Running\ target | Failed\ tasks:$ | -\ [\w@/.-]+:[\w:-]+$ | Output\ of\ \d+\ successful\ task
+          | (?:Run\ duration|Cache|Critical\ path|Recoverable\ time):\ {2}
           | nox\ >\ (?:Session|Ran\ multiple|\*) | Snapshot\ Summary | ›\ \d+\ snapshot | \d+\ of\ \d+\ test\ suites
           | (?:\[[^\]]+\]\ ›\ )?\S+:\d+:\d+\ ›\ .*─$ | Test\ Files\ \ \d | There\ were\ tests\ whose\ specified\ size
           | Output\ from\ these\ tests\ are\ in: | Use\ .--rerun-failed
@@ -252,6 +258,6 @@ fn is_exit(lower: &str) -> bool {
 
 /// Such as `2 failed, 30 passed` or `Found 3 errors.`
 fn is_tally(lower: &str) -> bool {
-    lower.starts_with("fail\t") || lower.starts_with("fail ") || regex!(r"\d (?:tests? )?(?:pass\w*|examples?|tests?|runs|specs?|assertions)\b.*\d (?:fail|error)|\d fail\w*\b.*\d (?:pass|total)|^[^\w#]*(?:found )?\d+ (?:errors?|problems?|failing|failed|warnings?|offenses?)\b|tests run: \d|failures[:=] ?\d|\(errors=\d|^status: \d+ error")
+    lower.starts_with("fail\t") || lower.starts_with("fail ") || regex!(r"\d (?:tests? )?(?:pass\w*|examples?|tests?|runs|specs?|assertions)\b.*\d (?:fail|error)|\d fail\w*\b.*\d (?:pass|total)|^[^\w#]*(?:found )?\d+ (?:errors?|problems?|failing|failed|warnings?|offenses?)\b|tests run: \d|total \d+, failed \d|failures[:=] ?\d|\(errors=\d|^status: \d+ error")
         .is_match(unlabelled(lower))
 }

@@ -19,6 +19,7 @@ const CERTAIN: &[Carrier] = &[
     scoped_package,
     cloud_build,
     packer,
+    ant,
 ];
 
 /// Prefixes that may as well be the start of the message.
@@ -44,6 +45,22 @@ pub fn readings(line: &str) -> impl Iterator<Item = &str> {
         CERTAIN.iter().chain(POSSIBLE).find_map(|carrier| carrier(rest)).filter(|_| !is_warning(rest))
     })
     .take(MOST_PREFIXES)
+}
+
+/// The same, and also behind the level at which a harness logs a program's lines, such as `INFO - `.
+/// The harness chooses that level, so it says nothing of whether a test failed.
+pub fn readings_with_levels(line: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(line), |rest| {
+        CERTAIN.iter().chain([&(level as Carrier)]).chain(POSSIBLE).find_map(|carrier| carrier(rest))
+    })
+    .take(MOST_PREFIXES)
+}
+
+/// `INFO - `, `ERROR: ` or `WARN  `.
+fn level(line: &str) -> Option<&str> {
+    let levels = ["DEBUG", "INFO", "WARNING", "WARN", "ERROR", "CRITICAL", "FATAL"];
+    let rest = levels.iter().find_map(|level| line.strip_prefix(level))?;
+    [" - ", ": ", " "].iter().find_map(|gap| rest.strip_prefix(gap))
 }
 
 /// A tool that only warns of an error goes on, so the level belongs to the message.
@@ -205,6 +222,14 @@ fn packer(line: &str) -> Option<&str> {
     after_space(after(line.strip_prefix("==> ")?, is_of_name)?.strip_prefix(':')?)
 }
 
+/// `    [javac] `. Ant fills a task's name up to twelve columns.
+fn ant(line: &str) -> Option<&str> {
+    let task = line.trim_start_matches(' ').strip_prefix('[')?;
+    let rest = after(task, |c| c.is_ascii_lowercase() || c == '-')?.strip_prefix(']')?;
+    let is_filled = line.starts_with(' ') && line.len() - rest.len() == "    [javac]".len();
+    after_space(rest).filter(|_| is_filled || task.starts_with("junit"))
+}
+
 fn indentation(line: &str) -> Option<&str> {
     after(line, |c| c == ' ' || c == '\t')
 }
@@ -294,6 +319,7 @@ mod tests {
             "@shop/web: ",
             "Step #1 - \"build\": ",
             "==> amazon-ebs.base: ",
+            "    [javac] ",
             "#10 18.23 web:build: ",
         ] {
             assert_eq!(strip(&format!("{prefix}  at {MESSAGE}")), format!("  at {MESSAGE}"), "{prefix}");

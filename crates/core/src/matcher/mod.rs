@@ -23,7 +23,7 @@ pub use hit::Hit;
 use join::Collected;
 pub use join::{Decision, Verdict};
 use pattern_set::PatternSet;
-use recorder::Recorder;
+pub use recorder::Recorder;
 use routing::Routing;
 use scanner::Scanner;
 use search::Searcher;
@@ -56,31 +56,35 @@ impl Matcher {
         Self { catalog, routing, patterns }
     }
 
-    pub fn scan(&self, run: Run, options: &Options) -> Scan {
-        self.scan_beside(run, options, || ()).0
-    }
-
-    /// Each thread also feeds a sink from `new_sink`, and those are returned.
-    pub fn scan_beside<S: Sink + Send>(
+    /// Each thread also feeds a sink from `new_sink`. `conclude` gets those, and records the failures that they found.
+    pub fn scan_beside<S: Sink + Send, T>(
         &self,
         run: Run,
         options: &Options,
         new_sink: impl Fn() -> S + Sync,
-    ) -> (Scan, Vec<S>) {
+        conclude: impl FnOnce(Vec<S>, &mut Recorder) -> T,
+    ) -> (Scan, T) {
         let kept_bytes: Vec<_> = self.routing.needs.iter().map(|_| AtomicUsize::new(0)).collect();
         let (inventory, pairs) =
             input::read(run.entries, options, || (self.scanner(&kept_bytes, options), new_sink()));
-        let mut tallies = Vec::new();
+        let mut recorders = Vec::new();
         let mut sinks = Vec::new();
         let mut costs = vec![(0, Duration::ZERO); self.catalog.signatures.len()];
         for (scanner, sink) in pairs {
             self.add_costs(&scanner.searcher, &mut costs);
-            tallies.push(scanner.recorder.tallies);
+            recorders.push(scanner.recorder);
             sinks.push(sink);
         }
+        let mut recorder = recorders.pop().unwrap_or_else(|| self.scanner(&kept_bytes, options).recorder);
+        let conclusion = conclude(sinks, &mut recorder);
+        let tallies = recorders.into_iter().chain([recorder]).map(|own| own.tallies).collect();
         let facts: Facts =
             run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
-        (Scan { inventory, facts, tallies: Tallies::merged(tallies), costs }, sinks)
+        (Scan { inventory, facts, tallies: Tallies::merged(tallies), costs }, conclusion)
+    }
+
+    pub fn wants_failures(&self) -> bool {
+        !self.routing.failures.is_empty()
     }
 
     fn scanner<'a>(&'a self, kept_bytes: &'a [AtomicUsize], options: &Options) -> Scanner<'a> {

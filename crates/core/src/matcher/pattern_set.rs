@@ -74,7 +74,7 @@ impl PatternSet {
 
     /// Looks for each route by the factor that the sample makes cheapest. `error: .* is corrupt` needs both of its
     /// literals, and in a log full of errors the second leads to far fewer lines.
-    pub fn prefilter(&self, sample: &Sample) -> Prefilter<'_> {
+    pub fn prefilter(&self, sample: &Sample) -> Prefilter {
         let mut literals = Vec::with_capacity(self.routes.len());
         for route in 0..self.routes.len() as RouteId {
             let cheapest = match &self.alternative(route)[..] {

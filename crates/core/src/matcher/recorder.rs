@@ -1,13 +1,17 @@
 //! Decides whether a match is a new hit of its clause, and tallies it.
 
+use std::cell::LazyCell;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::hit::{Hit, Place};
 use super::needs::selects;
 use super::routing::{Routing, Target};
 use super::tally::{Sighting, Tallies};
+use crate::failure::Suspect;
 use crate::input::{Source, StreamId};
-use crate::signature::{Branch, Signature};
+use crate::signature::{Branch, Form, Signature};
 
 pub struct Recorder<'a> {
     signatures: &'a [Signature],
@@ -58,6 +62,22 @@ impl<'a> Recorder<'a> {
         let sighting =
             Sighting { place, is_new, is_joined: needs.is_joined, is_copy: place.is_copy_in(source) };
         self.tallies.add(target.slot, sighting, build);
+    }
+
+    /// Offers a failure that was found in the run to the `failure` clauses.
+    pub fn failure(&mut self, source: &Arc<Source>, step: Option<&str>, failure: Suspect) {
+        self.hit_here.clear();
+        let text = LazyCell::new(|| failure.whole_message());
+        for &target in &self.routing.failures {
+            if let Form::Failure(form) = &self.branch(target).form
+                && form.selects(failure.subject(), failure.tool(), step)
+                && form.message.may_match(&text)
+                && let Some(found) = form.message.find(&text)
+            {
+                let hit = Hit { row: failure.row(), ..Hit::new(source, target.branch, &text, found, true) };
+                self.record(target, source, hit.place(), || Some(hit));
+            }
+        }
     }
 
     fn is_selected(&mut self, target: Target, source: &Source) -> bool {

@@ -1,4 +1,4 @@
-//! Which branches of which clauses each line, test and object is offered to.
+//! Which branches of which clauses each line, failure, test and object is offered to.
 
 use std::sync::Arc;
 
@@ -30,6 +30,7 @@ pub struct Routing {
     pub users: Vec<Vec<Target>>,
     /// The line branches whose hits need their time.
     pub timed_lines: Vec<Target>,
+    pub failures: Vec<Target>,
     pub tests: Vec<Target>,
     /// By kind.
     pub objects: HashMap<String, Vec<(Target, WordFilter)>>,
@@ -80,6 +81,7 @@ impl Routing {
                     self.timed_lines.push(target);
                 }
             }
+            Form::Failure(_) => self.failures.push(target),
             Form::Test { .. } => self.tests.push(target),
             Form::Object(form) => {
                 self.objects.entry(form.kind.clone()).or_default().push((target, WordFilter::new(form)));

@@ -30,7 +30,7 @@ struct RouteState<'a> {
 
 pub struct Searcher<'a> {
     set: &'a PatternSet,
-    prefilter: Option<Prefilter<'a>>,
+    prefilter: Option<Prefilter>,
     sample: Sample,
     bytes_seen: u64,
     relearn_at: u64,

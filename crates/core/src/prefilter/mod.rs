@@ -95,16 +95,16 @@ impl Plan {
     }
 }
 
-pub struct Prefilter<'a> {
-    passes: Vec<Pass<'a>>,
-    sieve: Option<Sieve<'a>>,
+pub struct Prefilter {
+    passes: Vec<Pass>,
+    sieve: Option<Sieve>,
     needles: Vec<(Finder<'static>, u32)>,
     scratch: Box<Scratch>,
     last_slice: Box<[u8; PADDED]>,
 }
 
-impl<'a> Prefilter<'a> {
-    pub fn new(mut literals: Vec<(&'a Literal, u32)>, plan: Plan, sample: &Sample) -> Self {
+impl Prefilter {
+    pub fn new(mut literals: Vec<(&Literal, u32)>, plan: Plan, sample: &Sample) -> Self {
         let mut passes = Vec::new();
         let mut sieve = None;
         let mut needles = Vec::new();

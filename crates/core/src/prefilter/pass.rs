@@ -68,7 +68,7 @@ impl Entry {
     }
 }
 
-pub struct Pass<'a> {
+pub struct Pass {
     shape: Shape,
     table: Table,
     /// Sorted by bucket, which is the top bits of the hash.
@@ -76,11 +76,11 @@ pub struct Pass<'a> {
     /// The first entry of each bucket. An empty bucket has some other one's.
     buckets: Vec<u32>,
     bucket_shift: u32,
-    literals: Vec<(&'a Literal, u32)>,
+    literals: Vec<(Literal, u32)>,
 }
 
-impl<'a> Pass<'a> {
-    pub fn new(shape: Shape, literals: Vec<(&'a Literal, u32)>, sample: &Sample) -> Self {
+impl Pass {
+    pub fn new(shape: Shape, literals: Vec<(&Literal, u32)>, sample: &Sample) -> Self {
         let mut entries = Vec::with_capacity(literals.len() * shape.stride);
         for ((literal, _), index) in literals.iter().zip(0..) {
             for (_, offset) in shape.grams(&literal.bytes, sample) {
@@ -98,6 +98,7 @@ impl<'a> Pass<'a> {
             entry.has_next = next_bucket.replace(bucket) == Some(bucket);
             buckets[bucket] = place as u32;
         }
+        let literals = literals.into_iter().map(|(literal, tag)| (literal.clone(), tag)).collect();
         Self { shape, table, entries, buckets, bucket_shift, literals }
     }
 
@@ -138,7 +139,7 @@ impl<'a> Pass<'a> {
         let position = slice.start + usize::from(lead);
         for entry in &self.entries[self.bucket(hash)..] {
             if (entry.hash == hash) & entry.may_fit(slice.text, position) {
-                let (literal, tag) = self.literals[entry.literal as usize];
+                let (ref literal, tag) = self.literals[entry.literal as usize];
                 let start = position.wrapping_add_signed(entry.to_start.into());
                 if literal.is_at(slice.text, start) {
                     found.push((start, tag));

@@ -28,15 +28,15 @@ pub fn is_fast() -> bool {
     target_cfg_f!(target_feature = "avx2")
 }
 
-pub struct Sieve<'a> {
+pub struct Sieve {
     tables: Tables,
     is_short: bool,
     /// Each literal with its tag, and where in it the window starts.
-    buckets: [Vec<(&'a Literal, u32, usize)>; BUCKETS],
+    buckets: [Vec<(Literal, u32, usize)>; BUCKETS],
 }
 
-impl<'a> Sieve<'a> {
-    pub fn new(mut literals: Vec<(&'a Literal, u32)>, sample: &Sample) -> Self {
+impl Sieve {
+    pub fn new(mut literals: Vec<(&Literal, u32)>, sample: &Sample) -> Self {
         let is_short = literals.iter().all(|(literal, _)| literal.bytes.len() <= SHORT_WINDOW);
         let mut sieve = Self { tables: Tables::default(), is_short, buckets: Default::default() };
         // A short literal lets any byte follow it, which should spoil as few buckets as possible.
@@ -50,7 +50,7 @@ impl<'a> Sieve<'a> {
                     None => table.iter_mut().for_each(|buckets| *buckets |= 1 << bucket),
                 }
             }
-            sieve.buckets[bucket].push((literal, tag, offset));
+            sieve.buckets[bucket].push((literal.clone(), tag, offset));
         }
         sieve
     }
@@ -70,7 +70,7 @@ impl<'a> Sieve<'a> {
 
     fn compare(&self, slice: &Slice, at: usize, found: &mut Vec<Candidate>) {
         for bucket in set_bits(buckets_at(&self.tables, &slice.padded[at..]).into()) {
-            for &(literal, tag, offset) in &self.buckets[bucket] {
+            for &(ref literal, tag, offset) in &self.buckets[bucket] {
                 let start = (slice.start + at).wrapping_sub(offset);
                 if literal.is_at(slice.text, start) {
                     found.push((start, tag));

@@ -7,15 +7,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::prepared::Prepared;
-use super::{Code, Diagnostic, Severity, Signature, SourceFile, parse};
+use super::parse::{self, Document, Parsed};
+use super::{Code, Diagnostic, Extractor, Severity, Signature, SourceFile, builtin};
 use crate::Error;
 use crate::model::Problem;
 use crate::text::yaml;
 
-static BUILTIN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/$SIGNATURES");
-/// One [`Prepared`] after another.
-static PREPARED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/signatures.postcard"));
 const LARGEST_FILE: u64 = 64 << 20;
 /// Fewer documents than this are parsed sooner than a thread starts.
 const DOCUMENTS_PER_THREAD: usize = 25;
@@ -37,6 +34,9 @@ pub enum Builtin {
 pub struct Catalog {
     #[doc(hidden)]
     pub signatures: Vec<Signature>,
+    /// The built-in ones work without a catalog, and are here only with their examples, to be checked.
+    #[doc(hidden)]
+    pub extractors: Vec<Arc<Extractor>>,
     #[doc(hidden)]
     pub errors: Vec<Diagnostic>,
     /// Files and folders that hold no signature. Nothing is lost by them, so they are no problems.
@@ -74,14 +74,22 @@ impl Catalog {
         let mut catalog = Self { threads, ..Self::new() };
         match builtin {
             Builtin::None => {}
-            Builtin::WithoutExamples => catalog.add_prepared(),
-            Builtin::Whole => catalog.add_files(builtin_files(&BUILTIN)),
+            Builtin::WithoutExamples => {
+                builtin::SIGNATURES.documents().into_iter().for_each(|parsed| catalog.add_parsed(parsed));
+            }
+            Builtin::Whole => {
+                catalog.add_files(
+                    [&builtin::SIGNATURES, &builtin::EXTRACTORS]
+                        .into_iter()
+                        .flat_map(builtin::Folder::whole_files),
+                );
+            }
         }
         catalog
     }
 
     /// Adds a signature file, or every `.yaml` and `.yml` file under a folder.
-    /// A signature with the id of a built-in one replaces it.
+    /// A signature with the id of a built-in one replaces it. The files may hold extractors too.
     pub fn add_path(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         Self::check_path(path)?;
@@ -158,11 +166,11 @@ impl Catalog {
         signatures
     }
 
-    /// The catalog of just this signature.
+    /// The catalog of just this signature, and the extractors.
     #[doc(hidden)]
     pub fn only(mut self, id: &str) -> Result<Self, Error> {
         self.get(id)?;
-        let mut only = Self::new();
+        let mut only = Self { extractors: self.extractors, ..Self::new() };
         let disabled = self.disabled.remove(id).flatten();
         for signature in self.signatures.into_iter().chain(disabled) {
             if signature.id == id {
@@ -170,6 +178,14 @@ impl Catalog {
             }
         }
         Ok(only)
+    }
+
+    #[doc(hidden)]
+    pub fn retain(&mut self, is_wanted: impl Fn(&Signature) -> bool) {
+        self.positions.clear();
+        for signature in std::mem::take(&mut self.signatures).into_iter().filter(is_wanted) {
+            self.insert(signature);
+        }
     }
 
     /// Takes these signatures out of use.
@@ -246,28 +262,23 @@ impl Catalog {
         let mut is_empty = vec![true; files.len()];
         self.signatures.reserve(documents.len());
         for ((index, _), parsed) in documents.iter().zip(parsed) {
-            match parsed {
-                Ok(None) => continue,
-                Ok(Some(signature)) => self.insert(signature),
-                Err(errors) => self.errors.extend(errors),
-            }
-            is_empty[*index] = false;
+            is_empty[*index] &= matches!(parsed, Ok(None));
+            self.add_parsed(parsed);
         }
         for (file, _) in files.iter().zip(is_empty).filter(|(_, is_empty)| *is_empty) {
             self.warn_of_empty(file, "the file holds no signature");
         }
     }
 
-    fn add_prepared(&mut self) {
-        let mut rest = PREPARED;
-        while let Ok((Prepared { name, text, root, regexes }, after)) = postcard::take_from_bytes(rest) {
-            rest = after;
-            let source = || SourceFile { name: name.to_owned(), text: text.to_owned(), builtin: true };
-            match root.map(|root| parse::tree(&Arc::new(source()), &root, 0..text.len(), Some(regexes))) {
-                Some(Ok(Some(signature))) => self.insert(signature),
-                // The usual way says what is wrong with it.
-                _ => self.add_files(vec![source()]),
+    fn add_parsed(&mut self, parsed: Parsed) {
+        match parsed {
+            Ok(None) => {}
+            Ok(Some(Document::Signature(signature))) => self.insert(signature),
+            Ok(Some(Document::Extractor(extractor))) => {
+                self.extractors.retain(|other| !extractor.replaces(other));
+                self.extractors.push(extractor);
             }
+            Err(errors) => self.errors.extend(errors),
         }
     }
 
@@ -297,16 +308,6 @@ impl Catalog {
 fn read_file(path: &Path) -> std::io::Result<SourceFile> {
     let text = crate::text::reader::read(fs::File::open(path)?, None, LARGEST_FILE)?;
     Ok(SourceFile { name: path.display().to_string(), text, builtin: false })
-}
-
-fn builtin_files(folder: &include_dir::Dir) -> Vec<SourceFile> {
-    let source = |file: &include_dir::File| SourceFile {
-        name: format!("signatures/{}", file.path().display()),
-        text: file.contents_utf8().unwrap_or_default().to_owned(),
-        builtin: true,
-    };
-    let files = folder.files().filter(|file| file.path().extension().is_some_and(|end| end == "yaml"));
-    files.map(source).chain(folder.dirs().flat_map(builtin_files)).collect()
 }
 
 #[cfg(test)]

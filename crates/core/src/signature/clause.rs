@@ -56,6 +56,7 @@ impl Branch {
 #[derive(Debug)]
 pub enum Form {
     Line(Arc<Pattern>),
+    Failure(Box<FailureForm>),
     Test { name: Pattern, flaky: bool },
     Object(ObjectForm),
 }
@@ -64,6 +65,7 @@ impl Form {
     pub fn patterns(&self) -> Vec<&Pattern> {
         match self {
             Self::Line(pattern) => vec![pattern],
+            Self::Failure(failure) => [&failure.message].into_iter().chain(&failure.step).collect(),
             Self::Test { name, .. } => vec![name],
             Self::Object(object) => object.fields.iter().filter_map(Field::pattern).collect(),
         }
@@ -71,6 +73,35 @@ impl Form {
 
     pub fn has_capture(&self, name: &str) -> bool {
         self.patterns().iter().any(|pattern| pattern.captures.iter().any(|capture| **capture == *name))
+    }
+}
+
+#[derive(Debug)]
+pub struct FailureForm {
+    pub message: Pattern,
+    /// An empty list allows any, here and in `tools`.
+    pub subjects: Vec<Subject>,
+    pub tools: Vec<String>,
+    pub step: Option<Pattern>,
+}
+
+/// What a failure is of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Test,
+    /// A compiler's or linter's error.
+    Code,
+    Step,
+}
+
+impl FailureForm {
+    pub fn selects(&self, subject: Subject, tool: Option<&str>, step: Option<&str>) -> bool {
+        (self.subjects.is_empty() || self.subjects.contains(&subject))
+            && (self.tools.is_empty() || self.tools.iter().any(|own| Some(own.as_str()) == tool))
+            && self
+                .step
+                .as_ref()
+                .is_none_or(|own| step.is_some_and(|name| own.may_match(name) && own.is_match(name)))
     }
 }
 

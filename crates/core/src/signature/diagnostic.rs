@@ -14,6 +14,12 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// The YAML document at `span`, without its `---`.
+    pub fn document(&self, span: &Range<usize>) -> &str {
+        let text = &self.text[span.clone()];
+        text.strip_prefix("---").unwrap_or(text).trim_start_matches(['\r', '\n'])
+    }
+
     /// The line and column of a byte offset, both counted from 1.
     pub fn place(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
@@ -120,6 +126,7 @@ codes! {
     UnknownField = "unknown-field",
     NoEffect = "no-effect",
     Secret = "secret",
+    Undocumented = "undocumented",
     Overlap = "overlap",
     Unread = "unread",
     EmptyFile = "empty-file",

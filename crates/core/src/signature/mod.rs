@@ -1,10 +1,12 @@
-//! Signatures: their file format, loading and validation.
+//! Signatures and extractors: their file format, loading and validation.
 
+mod builtin;
 mod catalog;
 mod clause;
 mod condition;
 mod diagnostic;
 mod evaluator;
+mod extractor;
 mod globs;
 pub mod keys;
 mod last_good;
@@ -14,22 +16,27 @@ mod parse_clause;
 mod parse_modifiers;
 mod pattern;
 mod reader;
+mod search;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bugsig_signature::{analysis, chain, literals, prepared, regex_tree};
+pub use builtin::extractors as builtin_extractors;
 pub use catalog::{Builtin, Catalog};
-pub use clause::{Branch, Clause, Count, Field, Form, ObjectForm, Order, Relation, Wanted, Within};
+pub use clause::{
+    Branch, Clause, Count, FailureForm, Field, Form, ObjectForm, Order, Relation, Subject, Wanted, Within,
+};
 pub use condition::Condition;
 pub use diagnostic::{Code, Diagnostic, Severity, SourceFile};
 pub use evaluator::{EvaluationError, Evaluator};
+pub use extractor::{ExpectedFailure, Extent, Extractor, ExtractorExample, FailureKind};
 use jiff::civil::Date;
 pub use last_good::LastGoodFiles;
 pub use listing::SignatureList;
 pub use literals::{Alternative, Factor, Literal, required as required_literals};
 pub use parse::is_valid_id;
-pub use pattern::{Match, Pattern, Syntax};
+pub use pattern::{Groups, Match, Pattern, Syntax};
 
 use crate::model::{BugRef, Fact, Facts, Finding, Kind, Status, Version, VersionRange};
 use crate::text::yaml;
@@ -52,6 +59,8 @@ pub struct Signature {
     pub labels: Vec<String>,
     pub priority: i64,
     pub retry: bool,
+    /// Whether it is reported only for failures that no other cause explains.
+    pub is_fallback: bool,
     pub owner: Option<String>,
     /// Its last day.
     pub quarantine: Option<Date>,
@@ -119,8 +128,7 @@ impl Signature {
     }
 
     pub fn yaml(&self) -> &str {
-        let text = &self.file.text[self.span.clone()];
-        text.strip_prefix("---").unwrap_or(text).trim_start_matches(['\r', '\n'])
+        self.file.document(&self.span)
     }
 
     /// The signature with the keys of its YAML.

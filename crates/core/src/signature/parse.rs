@@ -1,4 +1,4 @@
-//! Turns one YAML document into a signature.
+//! Turns one YAML document into a signature or an extractor.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,14 +7,22 @@ use jiff::civil::Date;
 
 use super::prepared::Regexes;
 use super::reader::Reader;
-use super::{Answer, Clause, Code, Diagnostic, Example, Pattern, Scope, Signature, SourceFile, Syntax, keys};
+use super::{
+    Answer, Clause, Code, Diagnostic, Example, Extractor, Pattern, Scope, Signature, SourceFile, Syntax, keys,
+};
 use crate::model::{BugRef, Kind, Version, VersionRange, quarantine};
 use crate::text::yaml::{self, Node, YamlError, YamlErrorKind};
 
-/// `None` if the document is empty.
-type Parsed = Result<Option<Signature>, Vec<Diagnostic>>;
+#[allow(clippy::large_enum_variant, reason = "nearly all are signatures")]
+pub enum Document {
+    Signature(Signature),
+    Extractor(Arc<Extractor>),
+}
 
-/// The signature in `file.text[span]`.
+/// `None` if the document is empty.
+pub type Parsed = Result<Option<Document>, Vec<Diagnostic>>;
+
+/// What stands in `file.text[span]`.
 pub fn document(file: &Arc<SourceFile>, span: Range<usize>) -> Parsed {
     let root = yaml::parse(&file.text, span.clone()).map_err(|fault| vec![invalid_yaml(file, &fault)])?;
     let Some(root) = root else { return Ok(None) };
@@ -29,9 +37,9 @@ pub fn tree(
     prepared: Option<Regexes<'static>>,
 ) -> Parsed {
     let mut reader = Reader { file, errors: Vec::new(), states: 0, meant_keys: Vec::new(), prepared };
-    let signature = reader.signature(root, span);
+    let document = reader.document(root, span);
     reader.errors.sort_by_key(|error| error.span.start);
-    if reader.errors.is_empty() { Ok(signature) } else { Err(reader.errors) }
+    if reader.errors.is_empty() { Ok(document) } else { Err(reader.errors) }
 }
 
 fn invalid_yaml(file: &Arc<SourceFile>, fault: &YamlError) -> Diagnostic {
@@ -49,9 +57,16 @@ pub fn is_valid_id(id: &str) -> bool {
 }
 
 impl Reader<'_> {
-    fn signature(&mut self, root: &Node, span: Range<usize>) -> Option<Signature> {
+    fn document(&mut self, root: &Node, span: Range<usize>) -> Option<Document> {
         // A newer language may have keys that would only add noise to this advice.
         self.check_schema(root)?;
+        if Extractor::is_meant_by(root) {
+            return Some(Document::Extractor(Arc::new(self.extractor(root, span)?)));
+        }
+        self.signature(root, span).map(Document::Signature)
+    }
+
+    fn signature(&mut self, root: &Node, span: Range<usize>) -> Option<Signature> {
         self.check_keys(root, "a signature", keys::SIGNATURE)?;
         let [id, title, kind] = ["id", "title", "kind"].map(|key| self.required(root, key));
         let id_span = id.map(|id| id.span.clone());
@@ -61,7 +76,6 @@ impl Reader<'_> {
         let fingerprints = self.each(root.get("fingerprints"), Self::fingerprint);
         let clauses = self.rule(root, kind);
         let owner = self.prose(root.get("owner")).filter(|owner| !owner.is_empty());
-        let examples = root.get("examples").map(Node::one_or_many).unwrap_or_default();
         // The required fields come last, so that mistakes in the others are found even without them.
         Some(Signature {
             bugs: self.bugs(root),
@@ -71,6 +85,7 @@ impl Reader<'_> {
             labels: self.strings(root.get("labels")),
             priority: self.integer(root.get("priority")).unwrap_or(0),
             retry: self.flag(root.get("retry")).unwrap_or(false),
+            is_fallback: self.flag(root.get("fallback")).unwrap_or(false),
             quarantine: self.quarantine(root, kind, owner.is_some()),
             owner,
             fingerprints,
@@ -79,7 +94,7 @@ impl Reader<'_> {
             retold_as: self.regexes(root.get("retold_as")),
             applies: self.map(root, "applies", Self::scope),
             fixed_in: self.each(root.get("fixed_in"), Self::version),
-            examples: examples.iter().filter_map(|example| self.example(example)).collect(),
+            examples: self.items(root.get("examples"), Self::example),
             allowed: self.map(root, "allow", Self::allowance),
             file: self.file.clone(),
             span,

@@ -3,7 +3,8 @@
 use super::parse_modifiers::Modifiers;
 use super::reader::Reader;
 use super::{
-    ATTRIBUTES, Branch, Clause, Code, Count, Field, Form, ObjectForm, Pattern, Syntax, Wanted, keys,
+    ATTRIBUTES, Branch, Clause, Code, Count, FailureForm, Field, Form, ObjectForm, Pattern, Subject, Syntax,
+    Wanted, keys,
 };
 use crate::text::yaml::Node;
 
@@ -74,7 +75,7 @@ impl Reader<'_> {
         match self.only_form(node, has_misspelt_key)? {
             ("any", list) => self.any(list, &modifiers, earlier, branches)?,
             (key, value) => {
-                let form = self.form(key, value, node, modifiers.ignore_case)?;
+                let form = self.form(key, value, node, &modifiers)?;
                 branches.push(self.branch(form, value, modifiers, earlier));
             }
         }
@@ -95,8 +96,7 @@ impl Reader<'_> {
         node: &'n Node<'a>,
         has_misspelt_key: bool,
     ) -> Option<(&'static str, &'n Node<'a>)> {
-        const HELP: &str =
-            "use one of text, regex, message, test, object, any and not; start another clause with `- `";
+        const HELP: &str = "use one of text, regex, message, failure, test, object, any and not; start another clause with `- `";
         let mut forms = keys::FORMS.into_iter().filter_map(|key| Some((key, node.get(key)?)));
         match (forms.next(), forms.next()) {
             (None, _) if has_misspelt_key => None,
@@ -147,13 +147,22 @@ impl Reader<'_> {
         count.unwrap_or(1)
     }
 
-    /// What a clause looks for: a line, a test or an object.
-    fn form(&mut self, key: &str, value: &Node, clause: &Node, ignore_case: bool) -> Option<Form> {
+    /// What a clause looks for: a line, a failure, a test or an object.
+    fn form(&mut self, key: &str, value: &Node, clause: &Node, modifiers: &Modifiers) -> Option<Form> {
+        let Modifiers { ignore_case, selectors: [of, tool, step], .. } = *modifiers;
         match key {
             "object" => Some(Form::Object(ObjectForm {
                 fields: self.map(clause, "fields", Self::field),
                 kind: self.text(value)?.to_owned(),
             })),
+            "failure" => Some(Form::Failure(Box::new(FailureForm {
+                subjects: self.items(of, |reader, word| {
+                    reader.choice(Some(word), keys::SUBJECTS, [Subject::Test, Subject::Code, Subject::Step])
+                }),
+                tools: self.strings(tool),
+                step: step.and_then(|step| self.pattern(step, Syntax::Regex, ignore_case)),
+                message: self.capturing(value, Syntax::Regex, ignore_case)?,
+            }))),
             "test" => {
                 let flaky =
                     self.choice(clause.get("outcome"), keys::OUTCOMES, [false, true]).unwrap_or(false);

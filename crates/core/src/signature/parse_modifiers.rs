@@ -12,6 +12,8 @@ use crate::text::yaml::Node;
 #[derive(Clone, Default)]
 pub struct Modifiers<'n, 'a> {
     pub ignore_case: bool,
+    /// The innermost `of`, `tool` and `step`, for a `failure`.
+    pub selectors: [Option<&'n Node<'a>>; 3],
     files: Vec<Globs>,
     same: Vec<&'n Node<'a>>,
     orders: Vec<(Relation, usize)>,
@@ -36,6 +38,9 @@ impl Reader<'_> {
         earlier: &[Clause],
     ) -> Modifiers<'n, 'a> {
         all.ignore_case = self.flag(node.get("ignore_case")).unwrap_or(all.ignore_case);
+        for (selector, key) in all.selectors.iter_mut().zip(["of", "tool", "step"]) {
+            *selector = node.get(key).or(*selector);
+        }
         all.is_counted |= node.get("count").is_some();
         all.same.extend(node.get("same").map(Node::one_or_many).unwrap_or_default());
         let globs = self.each(node.get("files"), Self::glob);
@@ -129,6 +134,16 @@ impl Reader<'_> {
         {
             self.error(Code::InvalidClause, node, "`within` has nothing to measure")
                 .help("add `after`, `before`, `near` or `count`");
+        }
+        if let Some(node) =
+            modifiers.selectors.into_iter().flatten().next().filter(|_| !matches!(form, Form::Failure(_)))
+        {
+            self.error(
+                Code::InvalidClause,
+                node,
+                "`of`, `tool` and `step` belong to a clause with `failure`",
+            )
+            .help("move it there");
         }
         let within = modifiers.within();
         let orders = modifiers.orders.iter().map(|&(relation, clause)| Order { relation, clause, within });

@@ -1,9 +1,11 @@
 //! A `text`, `regex` or `message` pattern. A regex is parsed at load and compiled on first use.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use regex_automata::nfa::thompson::WhichCaptures;
+use regex_automata::util::captures::Captures;
 use regex_automata::{Anchored, Input, meta};
 use regex_syntax::hir::Hir;
 
@@ -56,6 +58,20 @@ pub struct Pattern {
 pub struct Match {
     pub span: Range<usize>,
     pub captures: Vec<(Arc<str>, Box<str>)>,
+}
+
+/// The named groups of a regex in a text.
+pub struct Groups<'t> {
+    pub text: &'t str,
+    found: Captures,
+}
+
+impl<'t> Groups<'t> {
+    /// Trimmed. One that is empty counts as missing.
+    pub fn get(&self, name: &str) -> Option<&'t str> {
+        let group = self.text.get(self.found.get_group_by_name(name)?.range())?;
+        Some(group.trim()).filter(|group| !group.is_empty())
+    }
 }
 
 impl Pattern {
@@ -137,6 +153,23 @@ impl Pattern {
             .which_captures(groups);
         let tree = syntax_tree(&self.source, self.ignore_case, self.syntax).ok()?;
         meta::Builder::new().configure(config).build_from_hir(&tree).ok()
+    }
+
+    /// Whether the text has its literals. Asking this first often spares compiling the regex.
+    pub fn may_match(&self, text: &str) -> bool {
+        let lower_case = LazyCell::new(|| text.to_ascii_lowercase());
+        let holds = |literal: &Literal| {
+            let text = if literal.folded { &lower_case } else { text };
+            memchr::memmem::find(text.as_bytes(), &literal.bytes).is_some()
+        };
+        self.required.iter().any(|factors| factors.iter().all(|factor| factor.iter().any(holds)))
+    }
+
+    pub fn groups<'t>(&self, text: &'t str) -> Option<Groups<'t>> {
+        let regex = self.engine()?;
+        let mut found = regex.create_captures();
+        regex.captures(text, &mut found);
+        found.is_match().then_some(Groups { text, found })
     }
 
     pub fn is_match(&self, text: &str) -> bool {

@@ -93,8 +93,16 @@ impl Reader<'_> {
         node: Option<&Node>,
         mut read: impl FnMut(&mut Self, &Node, &str) -> Option<T>,
     ) -> Vec<T> {
-        let items = node.map(Node::one_or_many).unwrap_or_default();
-        items.iter().filter_map(|item| self.text(item).and_then(|text| read(self, item, text))).collect()
+        self.items(node, |reader, item| reader.text(item).and_then(|text| read(reader, item, text)))
+    }
+
+    /// Reads each item of a list, or one item.
+    pub fn items<T>(
+        &mut self,
+        node: Option<&Node>,
+        mut read: impl FnMut(&mut Self, &Node) -> Option<T>,
+    ) -> Vec<T> {
+        node.map(Node::one_or_many).unwrap_or_default().iter().filter_map(|item| read(self, item)).collect()
     }
 
     pub fn strings(&mut self, node: Option<&Node>) -> Vec<String> {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::failure::{self, Candidate, CueFinder, JobLog, Kind, MOST_TESTS, Outcome, Step};
+use crate::failure::{self, Candidate, CueFinder, JobLog, Kind, MOST_TESTS, Outcome, Step, Toolbox};
 use crate::input::{self, Block, Sink, Source, StreamId, Test};
 use crate::log::escapes;
+use crate::matcher::Recorder;
 use crate::model::{ReportedSteps, TestId};
 
 /// A run with more logs keeps those with failures, and then those nearest its root.
@@ -56,9 +57,8 @@ pub struct Collected {
 }
 
 /// What to look for in the logs.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
-    #[default]
     Failures,
     /// The run passed, and is recorded.
     Flakes,
@@ -66,8 +66,8 @@ pub enum Wanted {
     Nothing,
 }
 
-#[derive(Default)]
-pub struct Collector {
+pub struct Collector<'a> {
+    toolbox: &'a Arc<Toolbox>,
     wanted: Wanted,
     /// Built for the first log, since many runs have none.
     finder: Option<CueFinder>,
@@ -77,9 +77,10 @@ pub struct Collector {
     step_results: BTreeMap<String, bool>,
 }
 
-impl Collector {
-    pub fn new(wanted: Wanted) -> Self {
-        Self { wanted, ..Self::default() }
+impl<'a> Collector<'a> {
+    pub fn new(toolbox: &'a Arc<Toolbox>, wanted: Wanted) -> Self {
+        let (collected, step_results) = Default::default();
+        Self { toolbox, wanted, finder: None, reading: None, collected, step_results }
     }
 
     pub fn merge(collectors: Vec<Self>) -> Collected {
@@ -128,6 +129,20 @@ impl Collector {
 }
 
 impl Collected {
+    /// Gives the signatures' `failure` clauses their hits.
+    pub fn show_to(&self, recorder: &mut Recorder) {
+        for log in self.logs.iter().filter(|log| log.is_of_job) {
+            for step in &log.steps {
+                step.suspects()
+                    .into_iter()
+                    .for_each(|own| recorder.failure(&log.source, step.name.as_deref(), own));
+            }
+        }
+        for result in &self.results {
+            result.candidate.suspects().for_each(|own| recorder.failure(&result.source, None, own));
+        }
+    }
+
     fn drop_surplus(&mut self) {
         self.logs.sort_by_cached_key(|log| (!log.has_sure_failure(), log.rank()));
         if let Some(first_dropped) = self.logs.get(MOST_LOGS).filter(|log| log.has_sure_failure()) {
@@ -174,7 +189,7 @@ pub fn apply_reported_steps(reported: &ReportedSteps, logs: &mut [Log]) {
     }
 }
 
-impl Sink for Collector {
+impl Sink for Collector<'_> {
     fn lines(&mut self, source: &Arc<Source>, block: &Block) {
         if let Some(folder) = source.path.strip_suffix("/finished.json")
             && let Ok(file) = serde_json::from_slice::<serde_json::Value>(block.text())
@@ -191,11 +206,12 @@ impl Sink for Collector {
         if self.reading.as_ref().is_some_and(|(reading, _)| reading.id != source.id) {
             self.finish_log();
         }
-        let (_, log) = self.reading.get_or_insert_with(|| (source.clone(), JobLog::default()));
+        let (_, log) =
+            self.reading.get_or_insert_with(|| (source.clone(), JobLog::new(self.toolbox.clone())));
         if self.wanted == Wanted::Nothing {
             return;
         }
-        let finder = self.finder.get_or_insert_default();
+        let finder = self.finder.get_or_insert_with(|| CueFinder::new(self.toolbox.clone()));
         if block.unfinished {
             let start = &block.text()[..block.text().len().min(LONG_LINE_BYTES)];
             log.push(finder, &format!("{}\n", String::from_utf8_lossy(start)), block.first_line);

@@ -10,12 +10,14 @@ mod remaining;
 mod report;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use collector::{Collector, Wanted};
+use collector::{Collected, Collector, Wanted};
 use report::Decided;
 
-use crate::input::{self, Options, Run, Sink};
+use crate::failure::Toolbox;
+use crate::input::{self, Options, Run};
 use crate::matcher::{Matcher, Scan, Verdict};
 use crate::model::{Fact, Report, RunResult, quarantine};
 use crate::signature::Catalog;
@@ -29,6 +31,7 @@ const JOINED_BYTES_PER_THREAD: u64 = 4 << 20;
 pub struct Triage {
     pub matcher: Matcher,
     pub options: Options,
+    toolbox: Arc<Toolbox>,
 }
 
 /// Where the time of a scan went. Times of the first three stages are summed over threads.
@@ -48,7 +51,7 @@ impl Triage {
 
     /// Compiles the catalog.
     pub fn with_options(catalog: Catalog, options: Options) -> Self {
-        Self { matcher: Matcher::new(catalog), options }
+        Self { toolbox: Toolbox::with(&catalog.extractors), matcher: Matcher::new(catalog), options }
     }
 
     /// What the signatures and the run alone can say, before any bug is looked up.
@@ -62,44 +65,46 @@ impl Triage {
 
     /// Only matches. It refuses a run that holds nothing.
     pub fn read(&self, run: Run, options: &Options) -> Result<Scan, Error> {
-        self.read_beside(run, options, || ()).map(|(scan, _)| scan)
+        self.collect(run, options).map(|(scan, _)| scan)
     }
 
-    fn read_beside<S: Sink + Send>(
-        &self,
-        mut run: Run,
-        options: &Options,
-        new_sink: impl Fn() -> S + Sync,
-    ) -> Result<(Scan, Vec<S>), Error> {
+    fn collect(&self, mut run: Run, options: &Options) -> Result<(Scan, Collected), Error> {
         run.facts = input::read_facts(&run.facts)?;
         let source = run.source.clone();
         // How a job or a command ended is worth recording even with no output, where bugsig has seen that itself.
         let has_passed = RunResult::of(&run.facts) == Some(RunResult::Passed);
         let needs_files = !(run.is_linked && has_passed) && Fact::ExitStatus.of(&run.facts).is_none();
-        let (scan, sinks) = self.matcher.scan_beside(run, options, new_sink);
+        let wanted = match has_passed {
+            true if options.is_recorded => Wanted::Flakes,
+            true => Wanted::Nothing,
+            false => Wanted::Failures,
+        };
+        let reported_steps = std::mem::take(&mut run.reported_steps);
+        let new_collector = || Collector::new(&self.toolbox, wanted);
+        let (scan, collected) =
+            self.matcher.scan_beside(run, options, new_collector, |collectors, recorder| {
+                let mut collected = Collector::merge(collectors);
+                collector::apply_reported_steps(&reported_steps, &mut collected.logs);
+                if !has_passed && self.matcher.wants_failures() {
+                    collected.show_to(recorder);
+                }
+                collected
+            });
         if needs_files && scan.inventory.bytes == 0 && scan.inventory.gaps.is_empty() {
             return Err(Error::EmptyRun(source));
         }
-        Ok((scan, sinks))
+        Ok((scan, collected))
     }
 
     pub fn scan_with(&self, run: Run, options: &Options) -> Result<(Report, Profile), Error> {
         let source = run.source.clone();
         let began = Instant::now();
-        let reported_steps = run.reported_steps.clone();
-        let wanted = match Fact::Result.of(&run.facts).and_then(input::result) {
-            Some(RunResult::Passed) if options.is_recorded => Wanted::Flakes,
-            Some(RunResult::Passed) => Wanted::Nothing,
-            _ => Wanted::Failures,
-        };
-        let (scan, collectors) = self.read_beside(run, options, || Collector::new(wanted))?;
+        let (scan, collected) = self.collect(run, options)?;
         let joining = Instant::now();
         let mut costs = self.matcher.costs(&scan);
         let decided = self.decide_all(&scan, options, &mut costs);
         let joining = joining.elapsed();
         let reporting = Instant::now();
-        let mut collected = Collector::merge(collectors);
-        collector::apply_reported_steps(&reported_steps, &mut collected.logs);
         let mut report =
             report::build(source, &scan, collected, &decided, self.catalog().problems(), options.threads);
         labels::apply(&mut report, &self.catalog().signatures);

@@ -46,7 +46,7 @@ pub fn complete<'a>(listed: &mut Vec<Listed<'a>>, logs: &'a [Log], causes: &[Cau
     drop_repeats(listed, causes);
 }
 
-fn is_explained(failure: &Listed, causes: &[Cause]) -> bool {
+pub fn is_explained(failure: &Listed, causes: &[Cause]) -> bool {
     causes.iter().any(|cause| cause.rule(failure).is_some())
 }
 

@@ -43,18 +43,18 @@ pub fn build(
     let inventory = &scan.inventory;
     let has_passed = RunResult::of(&scan.facts).map(|result| result == RunResult::Passed);
     let matched_causes = decided.iter().filter(|own| own.is_match() && own.signature.kind == Kind::Cause);
-    let mut causes: Vec<Cause> = matched_causes.map(|own| Cause::new(own.signature, &own.decision)).collect();
-    let circumstances = Circumstances {
-        has_failed: has_passed == Some(false),
-        has_cause: !causes.is_empty(),
-        flakes: &inventory.tests.flakes,
-    };
-    let has_hit = |log: &Log| causes.iter().any(|cause| cause.has_hit(log.source.id, &(0..=u64::MAX)));
+    let all: Vec<Cause> = matched_causes.map(|own| Cause::new(own.signature, &own.decision)).collect();
+    let has_hit = |log: &Log| all.iter().any(|cause| cause.has_hit(log.source.id, &(0..=u64::MAX)));
     collected.logs.retain(|log| log.is_of_job || has_hit(log));
-    let mut listed = Vec::new();
-    if has_passed != Some(true) {
-        listed = failures::list(&collected, &circumstances);
-        remaining::complete(&mut listed, &collected.logs, &causes, circumstances.has_failed);
+    let (fallbacks, mut causes): (Vec<Cause>, Vec<Cause>) =
+        all.into_iter().partition(|own| own.signature.is_fallback);
+    let list = |causes: &[Cause]| list_failures(&collected, causes, has_passed, &inventory.tests.flakes);
+    let mut listed = list(&causes);
+    for fallback in fallbacks {
+        if listed.iter().any(|own| fallback.rule(own).is_some() && !remaining::is_explained(own, &causes)) {
+            causes.push(fallback);
+            listed = list(&causes);
+        }
     }
     let logs = collected.logs.iter().map(|log| (log.source.id, log)).collect();
     for cause in &mut causes {
@@ -70,10 +70,14 @@ pub fn build(
     };
     run.add_project();
     let mut report = Report::new(run);
-    let threads = threads.min(decided.len() / FINDINGS_PER_THREAD);
-    report.findings = crate::parallel::map(decided, threads, |own| finding(own, &causes, &scan.facts));
+    let is_unneeded = |own: &Signature| {
+        own.is_fallback && own.kind == Kind::Cause && !causes.iter().any(|cause| cause.signature.id == own.id)
+    };
+    let found: Vec<&Decided> = decided.iter().filter(|own| !is_unneeded(own.signature)).collect();
+    let threads = threads.min(found.len() / FINDINGS_PER_THREAD);
+    report.findings = crate::parallel::map(&found, threads, |own| finding(own, &causes, &scan.facts));
     report.failures = listed.iter().take(MOST_TESTS).map(|own| failure(own, &causes)).collect();
-    if report.failures.is_empty() && circumstances.has_failed {
+    if report.failures.is_empty() && has_passed == Some(false) {
         report.failures.push(without_log(&report, scan));
     }
     report.doubt = doubt::of_tests(&report.run, &collected, &listed);
@@ -86,6 +90,22 @@ pub fn build(
     super::masking::mask_names(&mut report);
     report.decide();
     report
+}
+
+fn list_failures<'a>(
+    collected: &'a Collected,
+    causes: &[Cause],
+    has_passed: Option<bool>,
+    flakes: &[String],
+) -> Vec<Listed<'a>> {
+    if has_passed == Some(true) {
+        return Vec::new();
+    }
+    let has_failed = has_passed == Some(false);
+    let mut listed =
+        failures::list(collected, &Circumstances { has_failed, has_cause: !causes.is_empty(), flakes });
+    remaining::complete(&mut listed, &collected.logs, causes, has_failed);
+    listed
 }
 
 fn failure(listed: &Listed, causes: &[Cause]) -> Failure {

@@ -18,8 +18,11 @@ use super::wording::Count;
 use crate::reply::{Refusal, Reply};
 
 const SIGNATURES: usize = 40;
-const FIELDS: [Field; 1] =
-    [Field { name: "q", label: "Words of a title, description, label or bug", input: Input::Search }];
+const FIELDS: [Field; 1] = [Field {
+    name: "q",
+    label: "A message, or words of a title, description, label or bug",
+    input: Input::Search,
+}];
 
 #[derive(Template)]
 #[template(path = "pages/signatures.html")]
@@ -44,7 +47,7 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     let mut labels = BTreeMap::new();
     for signature in view.app.catalog().sorted() {
         let has_label = filter.label.as_ref().is_none_or(|label| signature.labels.contains(label));
-        if has_label && has_words(signature, view.address.get("q")) {
+        if has_label && signature.is_found_by(view.address.get("q")) {
             all.push((signature, runs.get(&signature.id).copied().unwrap_or(0)));
             signature.labels.iter().for_each(|label| *labels.entry(label.as_str()).or_default() += 1);
         }
@@ -52,19 +55,6 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     all.sort_by_key(|(_, runs)| std::cmp::Reverse(*runs));
     let (signatures, pager) = Pager::new(view, "offset", SIGNATURES, "signature")?.cut(all);
     view.page("Signatures", SignaturesPage { address: &view.address, form, labels, signatures, pager })
-}
-
-/// Each typed word must start a word of the signature.
-fn has_words(signature: &Signature, typed: &str) -> bool {
-    let Signature { id, title, description, labels, bugs, .. } = signature;
-    let texts =
-        [id, title].into_iter().chain(description).chain(labels).chain(bugs.iter().map(|bug| &bug.id));
-    let own: Vec<String> = texts.flat_map(|text| words(text)).collect();
-    words(typed).all(|start| own.iter().any(|word| word.starts_with(&start)))
-}
-
-fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
 }
 
 #[derive(Template)]

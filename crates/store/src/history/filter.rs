@@ -8,7 +8,7 @@ use crate::sql::{key, short_key};
 use crate::value::{ToValue, Value, borrowed};
 
 /// Whatever is not set selects all runs.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Filter {
     pub since: Option<Timestamp>,
     pub project: Option<String>,

@@ -53,7 +53,9 @@ pub fn examine(clauses: Clauses, rule: &mut Rule) -> Result<(), String> {
 /// The verdict, and the lines of its evidence with those of one whole match first.
 fn answer(triage: &Triage, log: &str) -> (Verdict, Vec<u64>) {
     let Triage { matcher, options, .. } = triage;
-    let scan = matcher.scan(Run::of_text("log", log), options);
+    let Ok(scan) = triage.read(Run::of_text("log", log), options) else {
+        return (Verdict::NotMatched(0), Vec::new());
+    };
     let decision = matcher.decide(0, &scan, options);
     (decision.verdict, decision.evidence.iter().map(|(_, hit)| hit.line()).collect())
 }

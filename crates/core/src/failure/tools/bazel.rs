@@ -10,7 +10,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("bazel", &[" FAILED in ", " TIMEOUT in ", " FLAKY, failed in "], test_result),
     Extractor::new(
         "bazel",
-        &["ERROR: /", "ERROR: Skipping '", "ERROR: no such ", "ERROR: An error occurred"],
+        &["ERROR: /", "ERROR: Skipping '", "ERROR: no such ", ": An error occurred"],
         error,
     ),
 ];
@@ -31,8 +31,9 @@ fn test_result(line: Line<'_>) -> Option<Sighting<'_>> {
 }
 
 fn error(head: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, message] =
-        head.groups(regex!(r"^(?:\([\d:]+\) )?ERROR: (?:(/\S+):(\d+):\d+: )?((?:Skipping '|no such )?.+)"))?;
+    let [file, number, message] = head.groups(regex!(
+        r"^(?:\([\d:]+\) )?ERROR: (?:((?:[A-Z]:)?/\S+):(\d+):\d+: )?((?:Skipping '|no such )?.+)"
+    ))?;
     if file.is_empty() && message.starts_with('/') {
         return None;
     }

@@ -11,9 +11,7 @@ pub const EXTRACTORS: &[Extractor] = &[
         diagnostic,
     ),
     Extractor::new("compiler", &["Failing due to -Werror", "warnings found and -Werror"], fatal_warning),
-    Extractor::new("sbt", &["[error] /"], scala_error),
     Extractor::new("linker", LINKER_CUES, linker),
-    Extractor::new("compiler", &["internal compiler error", "Killed signal terminated"], broken_compiler),
     Extractor::new("sanitizer", &["Sanitizer: "], sanitizer),
 ];
 
@@ -63,23 +61,12 @@ fn fatal_warning(verdict: Line<'_>) -> Option<Sighting<'_>> {
     Some(Sighting::new(Kind::Code, why).at(file, number).spanning(warning, verdict))
 }
 
-fn scala_error(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, message] =
-        line.groups(regex!(r"^\[error\] (\S+\.(?:scala|java)):(\d+):(?:\d+:)? (.+)"))?;
-    Some(Sighting::new(Kind::Code, line).at(file, number).saying(message))
-}
-
 fn linker(line: Line<'_>) -> Option<Sighting<'_>> {
     let start = LINKER_CUES.iter().find_map(|cue| line.text.find(cue))?;
     let last = line.last_while(|line| line.indent() > 0 || line.starts_with(">>> "));
     let first = line.previous().filter(|above| above.text.contains("in function")).unwrap_or(line);
     let sighting = Sighting::new(Kind::Code, line);
     Some(sighting.saying(line.text[start..].trim_start_matches(": ")).spanning(first, last))
-}
-
-/// This is no verdict on the code, so it must not stand for the compile errors beside it.
-fn broken_compiler(line: Line<'_>) -> Option<Sighting<'_>> {
-    Some(Sighting::new(Kind::Crash, line).up_to(line.last_nested()))
 }
 
 fn sanitizer(line: Line<'_>) -> Option<Sighting<'_>> {

@@ -1,4 +1,4 @@
-//! Formatters that only check: Prettier, Black, Ruff, isort, and any that prints a diff.
+//! Formatters that only check: Prettier, and any that prints a diff.
 
 use crate::failure::line::Line;
 use crate::failure::sighting::{Extractor, Kind, Sighting};
@@ -6,11 +6,6 @@ use crate::text::regex;
 
 pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("prettier", &["Code style issues found in"], prettier),
-    Extractor::new(
-        "formatter",
-        &["would reformat ", "Would reformat: ", "Imports are incorrectly sorted"],
-        file_to_format,
-    ),
     Extractor::new("diff", &["\n+++ ", " +++ "], diff),
 ];
 
@@ -23,12 +18,6 @@ fn prettier(tally: Line<'_>) -> Option<Sighting<'_>> {
     let why = if first.starts_with("[warn] ") { first } else { tally };
     let sighting = Sighting::new(Kind::Code, why);
     Some(sighting.at(file, "1").saying("not formatted by Prettier").spanning(first, tally))
-}
-
-fn file_to_format(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [black, isort] =
-        line.groups(regex!(r"^(?:[Ww]ould reformat:? (.+)|ERROR: (.+) Imports are incorrectly sorted)"))?;
-    Some(Sighting::new(Kind::Code, line).at(if black.is_empty() { isort } else { black }, "1"))
 }
 
 /// A step that ends on a diff has compared what is checked in with what a tool makes of it.

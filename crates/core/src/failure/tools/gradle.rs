@@ -1,4 +1,4 @@
-//! Gradle, with Kotlin's compiler, and sbt's tests.
+//! Gradle's tests, and its own errors.
 
 use super::jvm::telling_exception;
 use crate::failure::line::Line;
@@ -8,8 +8,6 @@ use crate::text::regex;
 pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("gradle", &[" FAILED"], failed_test),
     Extractor::new("gradle", &["* What went wrong:"], failed_build),
-    Extractor::new("kotlin", &[".kt: (", "e: file://"], kotlin),
-    Extractor::new("scalatest", &["*** FAILED ***"], scala_test),
 ];
 
 fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
@@ -44,16 +42,4 @@ fn failed_build(head: Line<'_>) -> Option<Sighting<'_>> {
 fn interrupted_test(head: Line) -> Option<String> {
     let last = head.preceding().take(30).find(|line| line.text.contains(" > ") && !line.starts_with(">"))?;
     last.groups(regex!(r"^(\S+ > .+) (?:SKIPPED|STARTED)$")).map(|[name]| name.to_owned())
-}
-
-fn kotlin(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, message] =
-        line.groups(regex!(r"^e: (?:file://)?(\S+?):(?: \()?(\d+)[\d,: ]*\)?:? *(.+)"))?;
-    Some(Sighting::new(Kind::Code, line).at(file, number).saying(message))
-}
-
-fn scala_test(head: Line<'_>) -> Option<Sighting<'_>> {
-    let [name] = head.groups(regex!(r"^(?:\[info\] +)?- (.+) \*\*\* FAILED \*\*\*"))?;
-    let last = head.last_while(|line| line.text.trim_start_matches("[info] ").starts_with("  "));
-    Some(Sighting::of_test(Kind::Test, name, head.body(last).next().unwrap_or(head)).spanning(head, last))
 }

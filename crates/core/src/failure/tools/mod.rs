@@ -1,5 +1,7 @@
-//! One file for each tool or family, which knows how it reports a failure. CONTRIBUTING.md says how to add one.
+//! One file for each tool or family whose reports take more than a pattern and an extent to read. The others
+//! are described in `extractors/`, and are asked first.
 
+mod ant;
 mod bazel;
 mod cmake;
 mod compilers;
@@ -10,11 +12,12 @@ mod formatters;
 pub mod ginkgo;
 pub mod go;
 mod gradle;
-mod headed;
+mod jasmine;
 mod jest;
 pub mod jvm;
 mod linters;
 mod maven;
+mod meson;
 mod mocha;
 mod node;
 mod numbered;
@@ -23,11 +26,14 @@ pub mod playwright;
 mod powershell;
 pub mod pytest;
 mod python;
+mod robot;
 mod ruby;
 pub mod rust;
 mod shell;
+mod sphinx;
 pub mod tallies;
 mod tap;
+pub mod task_runners;
 mod terraform;
 mod xcode;
 
@@ -49,7 +55,11 @@ const FAMILIES: &[&[Extractor]] = &[
     gradle::EXTRACTORS,
     cmake::EXTRACTORS,
     xcode::EXTRACTORS,
-    headed::EXTRACTORS,
+    jasmine::EXTRACTORS,
+    robot::EXTRACTORS,
+    meson::EXTRACTORS,
+    ant::EXTRACTORS,
+    sphinx::EXTRACTORS,
     tallies::EXTRACTORS,
     coverage::EXTRACTORS,
     bazel::EXTRACTORS,

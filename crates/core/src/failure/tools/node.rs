@@ -1,8 +1,9 @@
-//! JavaScript's stack traces, and npm, Yarn and pnpm.
+//! JavaScript's stack traces, npm's errors, and those of bundlers.
 
 use super::numbered::is_numbered;
 use crate::failure::frames::is_frame;
 use crate::failure::line::Line;
+use crate::failure::role::{Role, role};
 use crate::failure::sighting::{Extractor, Kind, Sighting};
 use crate::text::regex;
 
@@ -13,7 +14,6 @@ pub const EXTRACTORS: &[Extractor] = &[
         &["npm ERR! code ", "npm error code ", "npm ERR! Missing", "npm error Missing"],
         npm,
     ),
-    Extractor::new("pnpm", &["ERR_PNPM_"], pnpm),
     Extractor::new("webpack", &["ERROR in ", "Failed to compile."], bundler),
 ];
 
@@ -59,18 +59,15 @@ fn npm(head: Line<'_>) -> Option<Sighting<'_>> {
     Some(Sighting::new(Kind::Error, why).spanning(head, last))
 }
 
-fn pnpm(line: Line<'_>) -> Option<Sighting<'_>> {
-    let is_of_a_script = line.contains_any(&["_RUN_FIRST_FAIL", "_EXEC_FIRST_FAIL", "_RECURSIVE_FAIL"]);
-    (line.starts_with_any(&["ERR_PNPM_", "[ERR_PNPM_"]) && !is_of_a_script)
-        .then(|| Sighting::new(Kind::Error, line))
-}
-
 /// The file comes first, and then what is wrong in it.
 fn bundler(head: Line<'_>) -> Option<Sighting<'_>> {
     (head.starts_with("ERROR in ") || head.trimmed() == "Failed to compile.").then_some(())?;
     let is_only_a_place =
         |line: &Line| line.matches(regex!(r"^(?:ERROR in )?\S+(?: [\d:-]+)?$|^Failed to compile"));
     let reach = head.following().nth(2).unwrap_or(head);
-    let why = head.through(reach).find(|line| !is_only_a_place(line)).unwrap_or(head);
+    let why = head
+        .through(reach)
+        .find(|line| !is_only_a_place(line) && role(*line) != Role::WrapUp)
+        .unwrap_or(head);
     Some(Sighting::new(Kind::Code, why).spanning(head, why.last_nested()))
 }

@@ -1,4 +1,4 @@
-//! PHPUnit, PHPStan, PHP's fatal errors, and Composer.
+//! PHPUnit, PHPStan and Composer.
 
 use super::numbered::{self, is_numbered};
 use crate::failure::line::Line;
@@ -7,7 +7,6 @@ use crate::text::regex;
 
 pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("phpunit", &["::test", "Test::"], failed_test),
-    Extractor::new("php", &["Fatal error: ", "Parse error: "], fatal_error),
     Extractor::new("phpstan", &["  Line  "], phpstan),
     Extractor::new("composer", &["Problem 1"], unresolved),
 ];
@@ -26,13 +25,6 @@ fn failed_test(head: Line<'_>) -> Option<Sighting<'_>> {
         !is_numbered(line) && !is_list(line) && !line.starts_with_any(&["FAILURES!", "ERRORS!"])
     });
     Some(Sighting::of_test(Kind::Test, name, head.body(last).next()?).spanning(head, last))
-}
-
-fn fatal_error(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [message, file, number] =
-        line.groups(regex!(r"^(?:PHP )?(?:Fatal|Parse) error: +(.+) in (\S+\.php)(?::| on line )(\d+)"))?;
-    let last = line.last_while(|line| line.starts_with_any(&["#", "Stack trace:", "thrown in "]));
-    Some(Sighting::new(Kind::Crash, line).saying(message).at(file, number).up_to(last))
 }
 
 /// A table for each file, of lines and messages.

@@ -1,4 +1,4 @@
-//! RSpec, minitest, and Ruby's uncaught exceptions.
+//! RSpec and minitest.
 
 use super::numbered::{self, is_numbered};
 use crate::failure::frames::is_frame;
@@ -8,9 +8,7 @@ use crate::text::regex;
 
 pub const EXTRACTORS: &[Extractor] = &[
     Extractor::new("rspec", &["Failure/Error:"], rspec_example),
-    Extractor::new("rspec", &["rspec ./"], rspec_summary),
     Extractor::new("minitest", &["Failure:", ") Error:", "\nError:"], minitest).reading_ending(),
-    Extractor::new("ruby", &[":in `", ":in '"], uncaught),
 ];
 
 fn rspec_example(source: Line<'_>) -> Option<Sighting<'_>> {
@@ -37,11 +35,6 @@ fn rspec_example(source: Line<'_>) -> Option<Sighting<'_>> {
     Some(sighting.spanning(head, last))
 }
 
-fn rspec_summary(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, name] = line.groups(regex!(r"^rspec \./(\S+?):(\d+) # (.+)"))?;
-    Some(Sighting::of_test(Kind::FailedName, name, line).saying("").at(file, number).in_suite(Some(file)))
-}
-
 fn minitest(head: Line<'_>) -> Option<Sighting<'_>> {
     ["Failure:", "Error:"].contains(&numbered::title(head).unwrap_or(head.text)).then_some(())?;
     let title = head.following().next()?;
@@ -51,10 +44,4 @@ fn minitest(head: Line<'_>) -> Option<Sighting<'_>> {
         line.indent() > 0 && !is_numbered(line) || line.previous().is_some_and(|above| !above.is_blank())
     });
     Some(Sighting::of_test(Kind::Test, name, why).spanning(head, last).at(file, number))
-}
-
-fn uncaught(line: Line<'_>) -> Option<Sighting<'_>> {
-    line.text.ends_with(')').then_some(())?;
-    let [file, number, message] = line.groups(regex!(r"^(\S+):(\d+):in [`'].*?': (.+ \([A-Z][\w:]+\))$"))?;
-    Some(Sighting::new(Kind::Crash, line).saying(message).at(file, number).up_to(line.last_while(is_frame)))
 }

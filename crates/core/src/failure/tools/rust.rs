@@ -1,4 +1,4 @@
-//! rustc, Clippy and rustfmt, Cargo's own errors, cargo test and nextest, and panics.
+//! rustc and Clippy, Cargo's own errors, cargo test and nextest, and panics.
 
 use crate::failure::frames::is_frame;
 use crate::failure::line::Line;
@@ -14,11 +14,9 @@ pub const EXTRACTORS: &[Extractor] = &[
     ),
     Extractor::new("nextest", &["FLAKY "], nextest).finding_flakes(),
     Extractor::new("cargo test", &[" stdout ----"], failed_test),
-    Extractor::new("cargo test", &[" ... FAILED"], result),
     Extractor::new("rust", &["panicked at "], panic),
     Extractor::new("rustc", &["error[E", "error: "], diagnostic),
     Extractor::new("cargo", &["error: ", "Error: "], error_with_causes),
-    Extractor::new("rustfmt", &["Diff in "], format_diff),
 ];
 
 fn nextest(head: Line<'_>) -> Option<Sighting<'_>> {
@@ -59,11 +57,6 @@ fn binary(line: Line<'_>) -> Option<&str> {
     running.groups(regex!(r"deps[/\\](\w+)-[0-9a-f]{16}")).map(|[name]| name)
 }
 
-fn result(line: Line<'_>) -> Option<Sighting<'_>> {
-    let (name, _) = line.trimmed().strip_prefix("test ")?.rsplit_once(" ... FAILED")?;
-    Some(Sighting::of_test(Kind::FailedName, name.trim_end_matches(" - should panic"), line).saying(""))
-}
-
 fn panic_in<'a>(head: Line<'a>, last: Line<'a>) -> Option<Sighting<'a>> {
     head.body(last).find_map(panic)
 }
@@ -102,9 +95,11 @@ fn diagnostic(head: Line<'_>) -> Option<Sighting<'_>> {
             Some(sighting.at(file, number).by(if file.ends_with(".rs") { "rustc" } else { "compiler" }))
         }
         None if head.starts_with("error: linking with") => {
-            let why = head
-                .body(last)
-                .find(|line| line.contains_any(&["undefined ", "cannot find", "No space left", "signal"]));
+            // The linker's command is quoted first, and may hold any word.
+            let mut said = head.body(last).filter(|line| !line.text.contains("\" \""));
+            let reasons =
+                ["undefined ", "cannot find", "unable to find", "not found", "No space left", "signal"];
+            let why = said.find(|line| line.contains_any(&reasons));
             Some(Sighting::new(Kind::Code, why.unwrap_or(head)).spanning(head, last))
         }
         None => head.starts_with("error[E").then_some(sighting),
@@ -124,12 +119,6 @@ fn error_with_causes(head: Line<'_>) -> Option<Sighting<'_>> {
     let why =
         if is_only_wrapping { head.body(last).find(|line| line.indent() > head.indent())? } else { head };
     Some(Sighting::new(Kind::Conclusion, why).spanning(head, last))
-}
-
-fn format_diff(head: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number] = head.groups(regex!(r"^Diff in (.+\.rs)(?::| at line )(\d+):$"))?;
-    let last = head.last_while(|line| line.text.starts_with([' ', '+', '-']));
-    Some(Sighting::new(Kind::Code, head).at(file, number).up_to(last))
 }
 
 /// The file of a panic, which is printed with or without a backtrace.

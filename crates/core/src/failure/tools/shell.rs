@@ -1,19 +1,10 @@
-//! The errors of bash and dash, and of make and pip, which scripts lean on.
+//! The errors of bash, dash and cmd.
 
 use crate::failure::line::Line;
 use crate::failure::sighting::{Extractor, Kind, Sighting};
 use crate::text::regex;
 
-pub const EXTRACTORS: &[Extractor] = &[
-    Extractor::new("shell", SHELL_CUES, shell_error),
-    Extractor::new("shell", &["Segmentation fault", " Killed  ", " Aborted  ", "(core dumped)"], signal),
-    Extractor::new("make", &["*** No rule to make", "*** No targets", "*** missing separator"], own_line),
-    Extractor::new(
-        "pip",
-        &["ERROR: Could not find a version", "ERROR: Cannot install ", "ERROR: THESE PACKAGES DO NOT"],
-        own_line,
-    ),
-];
+pub const EXTRACTORS: &[Extractor] = &[Extractor::new("shell", SHELL_CUES, shell_error)];
 
 const SHELL_CUES: &[&str] = &[
     ": command not found",
@@ -30,7 +21,7 @@ const SHELL_CUES: &[&str] = &[
 
 fn shell_error(line: Line<'_>) -> Option<Sighting<'_>> {
     if line.text.contains("is not recognized as ") {
-        return own_line(line);
+        return Some(Sighting::new(Kind::Error, line));
     }
     let [file, number, message] =
         line.groups(regex!(r"^(?:(\S+): (?:line )?(\d+)|(?:\S*/)?(?:ba|z)?sh): (.+)"))?;
@@ -41,15 +32,4 @@ fn shell_error(line: Line<'_>) -> Option<Sighting<'_>> {
     // `sh -c` names itself, and a runner writes each step to a script of its own.
     let is_of_project = !regex!(r"(?:^|/)(?:ba|da|z)?sh$|/_?temp/|^/tmp/").is_match(file);
     Some(if is_of_project { sighting.at(file, number) } else { sighting })
-}
-
-fn signal(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [message] = line.groups(regex!(
-        r"^(?:\S+: line \d+: +\d+ )?((?:Segmentation fault|Killed|Aborted|Illegal instruction|Bus error)\b.*)"
-    ))?;
-    Some(Sighting::new(Kind::Crash, line).saying(message))
-}
-
-fn own_line(line: Line<'_>) -> Option<Sighting<'_>> {
-    Some(Sighting::new(Kind::Error, line))
 }

@@ -10,6 +10,8 @@ const CUES: &[&str] = &[
     " failed",
     " Failed",
     " failing",
+    " fail\n",
+    " fail\r",
     " failure",
     "Failures: ",
     "FAILED (",
@@ -29,7 +31,7 @@ pub fn failed_tests(line: Line) -> Option<usize> {
           | test\ result:\ FAILED\..*                                      # cargo test
           | Summary\ \[.*\]\ .*tests?\ run:.*                              # nextest
           | Tests:?\ +\d+\ failed.*                                        # Jest, Vitest
-          | \d+\ (?:failing|failed)                                        # Mocha, Playwright
+          | \d+\ (?:failing|failed|fail)                                   # Mocha, Playwright, Bun
           | (?:\d+\ \w+,\ )*\d+\ (?:examples?|tests?|specs?|assertions),\ \d+\ failures?.*  # RSpec, minitest, ExUnit
           | (?:\[\w+\]\ )?Tests\ run:\ \d+,\ +Failures:\ \d+(?:,\ \w+:\ \d+)*  # Surefire, JUnit
           | \d+\ tests?\ completed,\ \d+\ failed.*                         # Gradle
@@ -41,7 +43,7 @@ pub fn failed_tests(line: Line) -> Option<usize> {
         )$"
     );
     let counts = regex!(
-        r"(?i)(\d+) (?:failed|failing|failures?|errors?|timed out)\b|(?:^|[(,-] *)(?:failed|failures|errors|unexpected successes)[:=] *(\d+)"
+        r"(?i)(\d+) (?:failed|failing|failures?|fail|errors?|timed out)\b|(?:^|[(,-] *)(?:failed|failures|errors|unexpected successes)[:=] *(\d+)"
     );
     line.matches(forms).then(|| {
         let numbers = counts.captures_iter(line.text).filter_map(|found| found.get(1).or(found.get(2)));

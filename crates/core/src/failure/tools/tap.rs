@@ -1,15 +1,12 @@
-//! TAP, as node:test, tape, Bats and Perl print it, and node:test's own reporter.
+//! TAP, as node:test, tape and Bats print it, and node:test's own reporter.
 
 use crate::failure::line::Line;
 use crate::failure::role::most_telling;
 use crate::failure::sighting::{Extractor, Kind, Sighting};
 use crate::text::regex;
 
-pub const EXTRACTORS: &[Extractor] = &[
-    Extractor::new("tap", &["not ok "], failed_point),
-    Extractor::new("node:test", &["✖ "], node_test),
-    Extractor::new("perl", &["#   Failed test"], perl_test),
-];
+pub const EXTRACTORS: &[Extractor] =
+    &[Extractor::new("tap", &["not ok "], failed_point), Extractor::new("node:test", &["✖ "], node_test)];
 
 fn failed_point(head: Line<'_>) -> Option<Sighting<'_>> {
     let [name] = head.groups(regex!(r"^not ok(?: \d+)?(?: -)? (.+)"))?;
@@ -43,10 +40,4 @@ fn node_test(head: Line<'_>) -> Option<Sighting<'_>> {
     let last = head.last_nested();
     let why = head.body(last).next().filter(|line| !line.starts_with_any(&["✖", "✔", "▶"]))?;
     Some(Sighting::of_test(Kind::Test, name, why).spanning(head, last))
-}
-
-fn perl_test(head: Line<'_>) -> Option<Sighting<'_>> {
-    let name = head.text.split_once("#   Failed test")?.1.trim().trim_matches('\'');
-    let last = head.last_while(|line| line.starts_with("#  ") && !line.text.contains("Failed test"));
-    Some(Sighting::of_test(Kind::Test, name, head).up_to(last))
 }

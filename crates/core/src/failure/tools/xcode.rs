@@ -1,24 +1,17 @@
-//! XCTest, as xcodebuild prints it and as xcpretty and xcbeautify shorten it.
+//! xcodebuild's verdict, and XCTest as xcpretty and xcbeautify shorten it.
 
 use crate::failure::line::Line;
 use crate::failure::sighting::{Extractor, Kind, Sighting};
 use crate::text::regex;
 
 pub const EXTRACTORS: &[Extractor] = &[
-    Extractor::new("xctest", &["] : XCT", "] : failed", "] : Asynchronous"], failed_assertion),
     Extractor::new(
         "xctest",
         &[", XCT", ", failed - ", ", Asynchronous wait", ") failed: ", ") failed\n"],
         shortened,
     ),
     Extractor::new("xcodebuild", &["Testing failed:"], failed_testing),
-    Extractor::new("compiler", &["❌  ", "❌ /"], compile_error),
 ];
-
-fn failed_assertion(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, name, message] = line.groups(regex!(r"^(.+?):(\d+): error: -\[(.+?)\] : (.+)"))?;
-    Some(Sighting::of_test(Kind::Test, name, line).at(file, number).saying(message))
-}
 
 /// A test is marked as it fails, and listed again at the end above its place.
 fn shortened(line: Line<'_>) -> Option<Sighting<'_>> {
@@ -35,9 +28,4 @@ fn shortened(line: Line<'_>) -> Option<Sighting<'_>> {
 fn failed_testing(head: Line<'_>) -> Option<Sighting<'_>> {
     let last = head.last_nested();
     Some(Sighting::new(Kind::Conclusion, head.body(last).next()?).spanning(head, last))
-}
-
-fn compile_error(line: Line<'_>) -> Option<Sighting<'_>> {
-    let [file, number, message] = line.groups(regex!(r"^❌ +(/.+?):(\d+):\d+: (.+)"))?;
-    Some(Sighting::new(Kind::Code, line).at(file, number).saying(message))
 }
