@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../docs/schemas/signature.json
 extractor: specs2
 failure: '^\[error\] +[x!] (?P<test>\w.+)'
+heading: '^\[info\] '
 continues: '^\[error\] (?: +\S|[\w.$]+\(\S+:\d+\)$)'
 reason: '^\[error\] +(?P<text>.+)'
 examples:

@@ -17,7 +17,8 @@ references:
   - https://github.com/podman-container-tools/podman/issues/17193
   - https://github.com/hashicorp/setup-terraform/issues/565
   - https://github.com/suxess-it/kubriX/issues/2591
-retold_as: '(?i)(?:fail(?:ed|ing)?|unable|could not|cannot|error) (?:to |while |when )?(?:download|fetch|pull)|download (?:failed|error)'
+# Only a line that gives no reason of its own.
+retold_as: '(?i)(?:(?:fail(?:ed|ing)?|unable|could not|cannot|error) (?:to |while |when )?(?:download|fetch|pull)|download (?:failed|error))(?:[^:]|:\S)*:?$'
 match:
   # A passing trouble.
   - name: error
@@ -30,21 +31,18 @@ match:
       - failure: 'temporary (?:failure|error)|EAI_AGAIN|network is unreachable|couldn.t connect to server|server misbehaving|SSL connect error'
       - failure: 'too ?many ?requests|bad gateway|serv(?:ice|er) (?:temporarily )?unavailable|internal server error|\b5[02]\d server error'
       - failure: '(?:status|code|http(?:/[\d.]+)?|error|response|returned|responded with|failed)[ :=("'']{1,4}(?:429|50[0234]|52[0-5])\b'
-  # A sign that something was to be fetched, and that this was no check of the project's own service.
+  # The same failure says that something was to be fetched, so it was no check of the project's own service.
   - of: step
     context: true
     ignore_case: true
+    same: [file, line]
     any:
-      - same: [file, line]
-        any: &fetching
-          - failure: '(?:^|[\s\[("-])download(?:s|ed|ing|error|file)?(?:[\s:(\],"]|\.?$)|\btarballs?\b|(?:copying|writing|reading) blob|(?:package|remote) ?fetch|DownloadError'
-          - failure: '(?:fail\w*|unable|error|could not|couldn.t|cannot)(?: to| while| when)? (?:fetch|pull|clon|retriev|transfer|resolv|install)\w*\b.{0,80}(?:https://|repodata|metadata|\bindex|manifest|package|dependenc|registry|repositor|\bremote|module|\bcrate|\bchart|\bimage|\bfont|archive|artifact|plugin|provider|(?:oauth|anonymous) token)'
-          - failure: 'https?://[\w-]+\.[\w.-]+(?::\d+)?/\S*\.(?:zip|gz|tgz|xz|bz2|zst|tar|7z|jar|pom|whl|conda|gem|deb|rpm|nupkg|crate|exe|msi|dmg|pkg|sh|git|inv|xsd|dtd|(?:json)?schema\.json)\b|valid chart repository|import ''https://|/index\.yaml'
-          - failure: '(?:https://|host='')(?:(?:[\w.-]+\.)?github(?:usercontent)?\.com|(?:registry|proxy|sum|repo\d?|dl|mirrors?|packages?|downloads?|releases?)[.-])|/v2/\S+/(?:blobs|manifests)/'
-      - {near: error, within: 2 lines, any: *fetching}
-      - failure: .
+      - failure: '(?:fail\w*|unable|error|could not|couldn.t|cannot|while|when)(?: to)? download|\bdownload(?:ing)? (?:failed|error)|DownloadError|be downloaded|download(?:ing)? \W?https?://|(?:copying|writing|reading) blob|(?:package|remote) ?fetch'
+      - failure: '(?:fail\w*|unable|error|could not|couldn.t|cannot)(?: to| while| when)? (?:fetch|pull|clon|retriev|transfer)\w*\b.{0,80}(?:repodata|metadata|\bindex|manifest|package|dependenc|registry|repositor|\bremote|module|\bcrate|\bchart|\bimage|\bfont|archive|tarball|artifact|plugin|provider|(?:oauth|anonymous) token)'
+      - failure: 'https?://[\w-]+\.[\w.-]+(?::\d+)?/\S*\.(?:zip|gz|tgz|xz|bz2|zst|tar|7z|jar|pom|whl|conda|gem|deb|rpm|nupkg|crate|exe|msi|dmg|pkg|sh|git|inv|xsd|dtd|(?:json)?schema\.json)\b|valid chart repository|import ''https://|/index\.yaml'
+      - failure: '(?:https://|host='')(?:(?:[\w.-]+\.)?github(?:usercontent)?\.com|(?:registry|proxy|sum|repo\d?|dl|mirrors?|packages?|downloads?|releases?)[.-])|/v2/\S+/(?:blobs|manifests)/'
+      - failure: 'request|response|socket|connect|http|ECONNRESET|EAI_AGAIN'
         step: '[\w.-]+/(?:(?:setup|install)-[\w-]+|[\w-]+-(?:setup|installer))@'
-        same: [file, line]
   # The server refused, what came is wrong, the host is the job's own, or the tool went on.
   - not:
       ignore_case: true
@@ -53,6 +51,7 @@ match:
           any: &lasting
             - failure: '\b4(?:0[0-4]|10)\b|not ?found|no such (?:host|file)|forbidden|unauthori[sz]ed|denied|authenticat|certificate|checksum|mismatch|syntax error|no space left|rate limit exceeded for'
             - failure: 'localhost|\[::1\]|\b0\.0\.0\.0|127\.0\.0\.1(?:[^:\d]|$|:(?:[0-46-9]|5[0-24-9]|53\d))|host\.docker\.internal|\.svc\b|\.local[:/]|:6443\b|/(?:health|ready)'
+            - failure: '://(?:[\w-]+|10(?:\.\d+){3}|172\.(?:1[6-9]|2\d|3[01])(?:\.\d+){2}|192\.168(?:\.\d+){2})(?::\d+)?/'
         - {near: error, within: 12 lines, any: *lasting}
         - {failure: 'retrying|will retry|retries: \d|falling back|from the local cache', same: [file, line]}
 examples:
@@ -119,3 +118,24 @@ examples:
     origin: built
     log: |
       Error: INSTALLATION FAILED: context deadline exceeded
+  - name: a later time-out of another command
+    expect: no-match
+    origin: built
+    log: |
+      Error: UPGRADE FAILED: timed out waiting for the condition on deployments/model-download
+  - name: a step that is only named so
+    expect: no-match
+    origin: built
+    log: |
+      ##[error]The action 'Test download manager' has timed out after 10 minutes.
+  - name: a service of the job
+    expect: no-match
+    origin: built
+    log: |
+      Error: failed to download http://minio:9000/fixtures/meter.zip: connection reset by peer
+  - name: the project's own API, and a chart that never gets ready
+    expect: no-match
+    origin: built
+    log: |
+      Error: failed to fetch https://staging.example.net/api/cart: 500 Internal Server Error
+      Error: INSTALLATION FAILED: failed to install chart shop: timed out waiting for the condition

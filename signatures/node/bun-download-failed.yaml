@@ -22,9 +22,9 @@ retold_as:
   - '^Resolved, downloaded and extracted \[\d+\]$|^Failed to install \d+ packages?$'
 match:
   - any:
-      - message: 'error: Fail extracting tarball for "'
+      - message: 'error: Fail extracting tarball for "[@\w][\w./-]*"'
       - message: 'error: (?:ConnectionClosed|Timeout|ECONNRESET) downloading (?:tarball|package manifest) '
-      - message: 'error: GET https://\S+ - (?:429|50[0234]|52[0-4])\s*$'
+      - message: 'error: GET https://[a-z][\w-]*\.\S+ - (?:429|50[0234]|52[0-4])\s*$'
 examples:
   - name: a large tarball is cut short
     expect: match
@@ -49,4 +49,6 @@ examples:
       error: IntegrityCheckFailed extracting tarball from meter
       error: ZlibError decompressing "meter" to ".dff67fb7-00000001.meter"
       error: GET https://registry.example.com/meter/-/meter-1.0.0.tgz - 404
+      error: Fail extracting tarball for "./vendor/meter.tgz"
+      error: GET https://localhost:4873/meter - 500
       warn: ConnectionClosed downloading tarball meter@1.0.0. Retrying 1/5...

@@ -37,7 +37,7 @@ match:
       - regex: 'failed to solve: (?:error writing layer blob: not_found|Internal: not found)\s*$'
       - regex: 'failed to solve: (?:.*: )?GitHub Actions is temporarily unavailable'
       - regex: 'failed to solve: (?:.*: )?failed to parse error response (?:429|50[0234]): '
-      - regex: 'failed to solve: (?:.*: )?invalid status response (?:404|416|429|50[0234]) .* for https://'
+      - regex: 'failed to solve: (?:.*: )?invalid status response (?:404|416|429|50[0234]) .* for https://\S*(?:\.blob\.core\.windows\.net|actions\.githubusercontent\.com|/actions-cache/)'
       - regex: 'failed to solve: (?:.*: )?(?:GET|PUT) https://\S+/actions-cache/\S+\s*$'
       - regex: 'failed to solve: (?:.*: )?operation error S3: .*(?:StatusCode: (?:429|50[0234]),|api error RequestTimeout|i/o timeout|connection reset by peer|TLS handshake timeout)'
       - regex: 'failed to solve: .*error writing (?:layer|config|manifest) blob: (?:(?:.*: )?(?:429|50[0234]) [A-Z]|(?:unavailable|internal|deadline_exceeded)\s*$)'
@@ -86,3 +86,8 @@ examples:
       ERROR: failed to solve: failed to copy: GET https://store.example.com/actions-cache/d00-7004
       --------------------------------------------------------------------------------
       RESPONSE 403: 403 Server failed to authenticate the request.
+  - name: a file that the Dockerfile adds is not there
+    expect: no-match
+    origin: built
+    log: |
+      ERROR: failed to solve: failed to load cache key: invalid status response 404 Not Found for https://example.com/tool-9.9.tar.gz

@@ -32,7 +32,8 @@ match:
       - message: '.* encountered an error \(Failed to (?:install or launch the test runner|prepare device).*(?:\(ipc/mig\) server died|for reason: Busy \(|CoreSimulatorService: Connection (?:interrupted|invalid)|The system shell \(SpringBoard:\d+\) probably crashed)'
       - message: 'Failed to start launchd_sim: could not bind to session'
       - message: 'An error was encountered processing the command \(domain=NSMachErrorDomain, code=-308\)'
-  - not: {regex: 'Early unexpected exit|Crash: |crashed with signal', same: [file, line]}
+  # xcodebuild lists all its failures under one heading.
+  - not: {regex: 'Early unexpected exit|Crash: |crashed with signal|because the build failed', near: error, within: 20 lines}
 examples:
   - name: xcodebuild cannot boot it
     expect: match

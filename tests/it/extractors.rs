@@ -70,6 +70,24 @@ fn its_summary_ends_the_run_and_must_agree() {
 }
 
 #[test]
+fn a_pass_after_the_summary_hides_no_error() {
+    let summed = format!(
+        "{SHOPCHECK}extent: indented\nreason: '^why: '\npassed: ' has held$'\nsummary: '^Checked '\n"
+    );
+    let log = format!(
+        "stock did not hold: no prices\n  {RESET}Checked 1\nError: wrong checksum\ntill has held\n{EXIT}"
+    );
+    assert_eq!(scan(&summed, &log).verdict, Verdict::PartlyKnown);
+}
+
+#[test]
+fn a_detail_may_be_logged_at_another_level() {
+    let indented = format!("{SHOPCHECK}extent: indented\nreason: '^why: '\n");
+    let log = format!("10:00:01  WARNING - {STOCK}10:00:01     INFO -   why: none came\n");
+    assert_eq!(found(&indented, &log), ["stock@2"]);
+}
+
+#[test]
 fn what_lies_beyond_its_extent_explains_nothing() {
     let report = scan(SHOPCHECK, &format!("{STOCK}  {RESET}{EXIT}"));
     assert!(!report.retry && report.failures[0].explained_by.is_empty());

@@ -55,6 +55,10 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
     };
     let filter = args.recorded.filter();
     if runs.is_empty() && args.selection.list.is_none() {
+        ensure!(
+            args.selection.last.is_none(),
+            "--last chooses among a link's runs; choose recorded ones with --since"
+        );
         let app = args.common.app_with(catalog, args.reading.options(&args.common));
         let backtest = app.backtest(&name, &filter)?;
         ensure!(

@@ -109,7 +109,7 @@ impl<'a> Report<'a> {
         self.head.preceding().take_while(is_inside).last().unwrap_or(self.head)
     }
 
-    fn goes_on_in(&self, line: Line) -> bool {
+    fn goes_on_in(&self, line: Line<'a>) -> bool {
         let Extractor { extent, continues, ends_before, .. } = self.extractor;
         let is_in_extent = match extent {
             Extent::Line => !ends_before.is_empty(),
@@ -128,7 +128,11 @@ impl<'a> Report<'a> {
     }
 
     /// Behind the first line's prefix, such as sbt's `[info]`. A line without that prefix is not indented.
-    fn indent(&self, line: Line) -> usize {
+    fn indent(&self, line: Line<'a>) -> usize {
+        let behind_level = |line: Line<'a>| carrier::level(line.trimmed());
+        if let Some((_, rest)) = behind_level(self.head).zip(behind_level(line)) {
+            return rest.len() - rest.trim_start().len();
+        }
         let prefix = self.head.text[..self.head.text.len() - self.groups.text.len()].trim_end();
         // Times and ids may differ from line to line.
         let is_alike = |own: &str| {

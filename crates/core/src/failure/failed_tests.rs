@@ -46,12 +46,15 @@ pub struct FailedTests {
     pub last_rerun: u64,
     /// The last line with a test that passed, or with a tally.
     pub last_result: u64,
+    /// Whether a tally came after the last report.
+    is_tallied: bool,
     pub is_cut_short: bool,
 }
 
 impl FailedTests {
     pub fn add(&mut self, sighting: &Sighting) {
         self.reports += 1;
+        self.is_tallied = false;
         if self.listed.len() == MOST_TESTS || self.reports > MOST_REPORTS {
             self.is_cut_short = true;
             return;
@@ -84,6 +87,7 @@ impl FailedTests {
 
     pub fn tally(&mut self, tally: &Sighting, count: usize) {
         self.runs += 1;
+        self.is_tallied = true;
         self.last_result = tally.line.number;
         if count > 0 && self.tallies.len() < MOST_REPORTS && self.tallies.insert(tally.message.to_owned()) {
             self.counted += count;
@@ -92,7 +96,10 @@ impl FailedTests {
     }
 
     pub fn pass(&mut self, passed: &Sighting) {
-        self.last_result = passed.line.number;
+        // After a tally it is of another run, and an error between the two is no test's.
+        if !self.is_tallied {
+            self.last_result = passed.line.number;
+        }
         if passed.test.is_none() {
             return;
         }

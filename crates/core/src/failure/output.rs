@@ -6,7 +6,7 @@ use super::candidate::Candidate;
 use super::cues::Cue;
 use super::failed_tests::FailedTests;
 use super::general;
-use super::line::{Line, REACH_BYTES};
+use super::line::{Line, REACH_BYTES, Rows};
 use super::ranking::Evidence;
 use super::sighting::{Kind, Sighting};
 use super::toolbox::{Owner, Toolbox};
@@ -115,7 +115,9 @@ impl Output {
         }
         let mut evidence = std::mem::take(&mut self.found.evidence);
         if let Some(end) = self.end() {
-            let end_of_task = task_runners::end_of_failed_task(end);
+            let mut tasks = task_runners::failed_tasks(end);
+            let end_of_task = tasks.ends.pop_if(|_| tasks.have_ended_step);
+            evidence.earlier_tasks = reasons_of_tasks(&tasks.ends);
             let failed = end_of_task.unwrap_or(end);
             evidence.end_of_task = end_of_task.map(|line| line.number);
             evidence.last_error = general::last_error(failed).map(|sighting| Candidate::new(&sighting));
@@ -197,6 +199,19 @@ impl Output {
             self.found.evidence.far_error = Some(Candidate::new(&error));
         }
     }
+}
+
+/// The rows of each task, as far as the `ends` tell, and the reason that the general rule finds there.
+fn reasons_of_tasks(ends: &[Line]) -> Vec<(Rows, Candidate)> {
+    let mut reasons = Vec::new();
+    let mut start = 0;
+    for &end in ends {
+        let error = general::last_error(end).filter(|error| error.line.number >= start);
+        let reason = error.unwrap_or_else(|| general::last_words(end)).by(task_runners::TOOL);
+        reasons.push((start..=end.number, Candidate::new(&reason)));
+        start = end.number + 1;
+    }
+    reasons
 }
 
 impl Found {

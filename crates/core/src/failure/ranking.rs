@@ -1,6 +1,7 @@
 //! Decides which of all that was seen in a step are its failures, and which is the likeliest.
 
 use super::candidate::{Candidate, FAR, Sequel};
+use super::line::Rows;
 use super::rest::Transcript;
 use super::runner::Progress;
 use super::sighting::Kind;
@@ -28,6 +29,8 @@ pub struct Evidence {
     pub last_success: u64,
     /// Where the output of a task runner's last failed task ends. What follows is of tasks that passed.
     pub end_of_task: Option<u64>,
+    /// The rows of each task that failed before that one, and its likeliest reason.
+    pub earlier_tasks: Vec<(Rows, Candidate)>,
     /// Whether more tests failed than are listed.
     pub is_cut_short: bool,
     pub progress: Progress,
@@ -47,9 +50,14 @@ impl Evidence {
         for guess in [&mut self.last_error, &mut self.far_error] {
             guess.take_if(|guess| !is_outside(guess) || guess.line < self.last_success);
         }
-        let unfound = self.unfound.take();
+        let (unfound, earlier_tasks) = (self.unfound.take(), std::mem::take(&mut self.earlier_tasks));
         let mut failures =
             if verdicts.is_empty() { self.without_verdicts() } else { self.with_verdicts(verdicts) };
+        for (rows, reason) in earlier_tasks {
+            if !failures.iter().any(|failure| rows.contains(&failure.line)) {
+                failures.push(reason);
+            }
+        }
         failures.extend(unfound);
         failures
     }

@@ -31,6 +31,8 @@ static WRAP_UPS: Phrases = Phrases::new(&[
     "errored out with exit",
     "subprocess-exited-with-error",
     "process completed with",
+    "unsuccessful task run with exit code",
+    "=== task finished ===",
     // Build tools
     "]: *** ",
     "make: *** [",

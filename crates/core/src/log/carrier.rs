@@ -12,6 +12,7 @@ const CERTAIN: &[Carrier] = &[
     buildkit,
     zuul,
     clock,
+    taskcluster,
     replica,
     container,
     task,
@@ -57,7 +58,7 @@ pub fn readings_with_levels(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `INFO - `, `ERROR: ` or `WARN  `.
-fn level(line: &str) -> Option<&str> {
+pub fn level(line: &str) -> Option<&str> {
     let levels = ["DEBUG", "INFO", "WARNING", "WARN", "ERROR", "CRITICAL", "FATAL"];
     let rest = levels.iter().find_map(|level| line.strip_prefix(level))?;
     [" - ", ": ", " "].iter().find_map(|gap| rest.strip_prefix(gap))
@@ -151,6 +152,14 @@ fn after_date(text: &str) -> Option<&str> {
     after_digits(day)?.strip_prefix([' ', 'T'])
 }
 
+/// `[task 2026-03-02T10:00:01.123Z] `, with other words for other phases.
+fn taskcluster(line: &str) -> Option<&str> {
+    let time = after(line.strip_prefix('[')?, |c| c.is_ascii_lowercase() || c == ':')?.strip_prefix(' ')?;
+    after_space(
+        after_time(time).filter(|rest| time[..time.len() - rest.len()].ends_with('Z'))?.strip_prefix(']')?,
+    )
+}
+
 /// Zuul's `2026-03-02 10:00:01.123456 | controller | `. Only that clock tells it from a row of a table.
 fn zuul(line: &str) -> Option<&str> {
     let rest =
@@ -227,7 +236,7 @@ fn ant(line: &str) -> Option<&str> {
     let task = line.trim_start_matches(' ').strip_prefix('[')?;
     let rest = after(task, |c| c.is_ascii_lowercase() || c == '-')?.strip_prefix(']')?;
     let is_filled = line.starts_with(' ') && line.len() - rest.len() == "    [javac]".len();
-    after_space(rest).filter(|_| is_filled || task.starts_with("junit"))
+    after_space(rest).filter(|_| (is_filled && !is_warning(line.trim_start())) || task.starts_with("junit"))
 }
 
 fn indentation(line: &str) -> Option<&str> {
@@ -310,6 +319,7 @@ mod tests {
             "1:00:01 PM: ",
             "[10:00:01]W:\t [Step 2/3] ",
             "[10:00:01] :\t [Step 2/3] ",
+            "[task 2026-03-02T10:00:01.123Z] 10:00:01 ",
             "web-1  | ",
             "2026-03-02 10:00:01.123456 | controller | ",
             "[pod/web-5d9c7b-x2k4p/app] ",
@@ -353,8 +363,14 @@ mod tests {
         {
             assert_eq!(strip(line), line);
         }
-        for start in ["checking that we never print ", "expected: ", "warning: ", "##[warning]", "[WARNING] "]
-        {
+        for start in [
+            "checking that we never print ",
+            "expected: ",
+            "warning: ",
+            "##[warning]",
+            "[WARNING] ",
+            "  [warning] ",
+        ] {
             let line = format!("{start}{MESSAGE}");
             assert!(readings(&line).all(|reading| reading != MESSAGE), "{start}");
         }

@@ -18,7 +18,8 @@ impl Signature {
             .take(1)
             .flat_map(|clause| &clause.branches)
             .flat_map(|own| own.form.patterns());
-        words(typed).all(|start| own.iter().any(|word| word.starts_with(&start)))
+        ((typed.trim().is_empty() || words(typed).next().is_some())
+            && words(typed).all(|start| own.iter().any(|word| word.starts_with(&start))))
             || first.any(|pattern| pattern.may_match(typed) && pattern.is_match(typed))
     }
 

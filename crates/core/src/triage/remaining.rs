@@ -66,6 +66,7 @@ impl<'a> InStep<'a, '_> {
             let failure = own.in_step();
             !own.is_in(self.step)
                 || !failure.kind.is_weak()
+                || failure.tool.is_some()
                 || failure.line >= hit.line
                 || self.explain(failure)
         });
