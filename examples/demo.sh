@@ -21,7 +21,8 @@ record() {
     shift 3
     if [ "$log" = passed ]; then log=nightly/105/build-log.txt result=passed; fi
     "$BUGSIG" scan "$log" --record --fact "job=$job" --fact "branch=$branch" --fact "result=$result" \
-        --fact "build=$build" --fact "started=$((now - age * 43200 - 18000 + build * 60))" \
+        --fact "url=https://github.com/example/shop/actions/runs/$build" --codeowners demo/CODEOWNERS \
+        --fact "duration=$((${#job} * 90))" --fact "build=$build" --fact "started=$((now - age * 43200 - 18000 + build * 60))" \
         --fact "commit=$(printf %08x "$(echo "$branch $age" | cksum | cut -d' ' -f1)")" "$@" >/dev/null
 }
 
@@ -55,7 +56,13 @@ while [ "$age" -ge 0 ]; do
         3) record web release-2.4 demo/types.log ;;
         21 | 10 | 7 | 5 | 2) record search faster-search demo/search.log --fact change=418 --fact base=main ;;
     esac
+    if [ "$age" = 1 ]; then
+        record unit gift-cards failed-job.log --fact change=421 --fact base=main
+        record billing gift-cards passed --fact change=421 --fact base=main
+    fi
     age=$((age - 1))
 done
+checkout=$("$BUGSIG" scan demo/checkout.log | sed -n 's/.*fingerprint is \([0-9a-f]*\).*/\1/p')
+"$BUGSIG" history label "$checkout" --quarantine 14d --owner @shop/web --title 'The pay button appears late' >/dev/null
 echo 'Open /overview at the address below' >&2
 "$BUGSIG" serve "$@"

@@ -6,6 +6,8 @@ mod database;
 mod db;
 mod history;
 mod manual;
+#[cfg(feature = "server")]
+mod mcp;
 mod output;
 mod progress;
 mod publish;
@@ -56,6 +58,8 @@ enum Command {
     Db(db::Command),
     #[cfg(feature = "server")]
     Serve(serve::Args),
+    #[cfg(feature = "server")]
+    Mcp(mcp::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  bugsig completions bash > ~/.local/share/bash-completion/completions/bugsig"
@@ -130,6 +134,8 @@ fn run(command: Command) -> anyhow::Result<Ending> {
         Command::Db(command) => db::run(command)?,
         #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(args)?,
+        #[cfg(feature = "server")]
+        Command::Mcp(args) => mcp::run(args)?,
         Command::Completions { shell } => manual::completions(Cli::command(), shell)?,
         Command::Man { out } => manual::man(Cli::command(), out)?,
     }

@@ -8,6 +8,7 @@ use bugsig_core::units;
 use bugsig_server::{self as server, Server, Settings};
 use bugsig_services::http::Host;
 use bugsig_services::trackers::Tracker;
+use url::Url;
 
 use super::args::{Common, duration, field, size, variable};
 use super::output;
@@ -18,7 +19,9 @@ use super::runs::Limits;
 #[command(after_help = "\
 Examples:
   bugsig serve -s signatures/
-  BUGSIG_TOKEN=$(cat token) bugsig serve --listen 0.0.0.0:8080")]
+  BUGSIG_TOKEN=$(cat token) bugsig serve --listen 0.0.0.0:8080
+
+BUGSIG_RECORD_TOKEN sets a second token, with which a job can only scan and record.")]
 pub struct Args {
     /// Where to listen. Any address but loopback needs BUGSIG_TOKEN
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
@@ -29,6 +32,9 @@ pub struct Args {
     /// A host that the Triage page may fetch a linked run from, such as ci.example.com; repeatable
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     fetch_from: Vec<Host>,
+    /// A webhook to tell when a job breaks or is repaired, such as Slack's [env: BUGSIG_NOTIFY]
+    #[arg(long, value_name = "URL")]
+    notify: Option<String>,
     /// How long a browser stays signed in, such as 12h or 6mo
     #[arg(long, value_name = "DURATION", default_value = "90d", value_parser = units::lifetime)]
     session_length: Duration,
@@ -79,6 +85,11 @@ impl Filing {
     }
 }
 
+fn webhook(address: &str) -> anyhow::Result<Url> {
+    let url = Url::parse(address.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.context("--notify and BUGSIG_NOTIFY take a webhook's address, which starts with https://")
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let addresses = args
         .listen
@@ -94,6 +105,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "other machines can reach {public}; set BUGSIG_TOKEN to a long random secret first"
         );
     }
+    let record_token = variable("BUGSIG_RECORD_TOKEN");
+    ensure!(
+        record_token.is_none() || (token.is_some() && token != record_token),
+        "BUGSIG_RECORD_TOKEN would limit nobody; set BUGSIG_TOKEN to another secret"
+    );
     // A closed standard error must not stop the server.
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
@@ -102,6 +118,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .init();
     let server = Server::new(Settings {
         token,
+        record_token,
+        notify: args.notify.or_else(|| variable("BUGSIG_NOTIFY")).as_deref().map(webhook).transpose()?,
         is_loopback,
         allowed_hosts: args.allow_host,
         session_length: args.session_length,

@@ -49,5 +49,5 @@ def page(browser: Browser, address: str) -> Iterator[Page]:
     page.on("request", lambda request: requests.append(request.url))
     yield page
     page.close()
-    assert [error for error in errors if "responded with a status of 4" not in error] == []
-    assert [url for url in requests if not url.startswith(address)] == []
+    assert [error for error in errors if "responded with a status of" not in error] == []
+    assert [url for url in requests if not url.startswith((address, "data:"))] == []

@@ -9,6 +9,7 @@ from playwright.sync_api import Page, expect
 PATHS = ["/", "/overview", "/failures", "/unknown", "/tests", "/test?name=TEST", "/runs", "/runs/1"]
 PATHS += ["/runs/1/log?line=2", "/search?q=lock", "/signatures", "/signatures/etcd-voting-member-missing"]
 PATHS += ["/playground", "/bugs?q=quorum", "/bugs/SHOP-12", "FAILURE", "FAILURE/label", "FAILURE/file"]
+PATHS += ["/changes", "/changes/421", "/quarantines", "/search?q=a&run=1"]
 UNNAMED = """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
     .filter(field => field.labels.length === 0).map(field => field.name)"""
 
@@ -46,7 +47,7 @@ def test_filters_follow_the_links(page: Page) -> None:
     page.get_by_role("link", name="Tests", exact=True).click()
     page.get_by_role("link", name="a guest can pay").click()
     expect(page).to_have_url(re.compile("job=browser&since=30d"))
-    expect(page.locator(".figures")).to_contain_text("8 passed on a rerun")
+    expect(page.locator(".figures")).to_contain_text("8 in which it flaked")
     page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_role("link", name="Next").click()
     expect(page.get_by_text("31 to 36 of 36 runs")).to_be_visible()
@@ -55,12 +56,46 @@ def test_filters_follow_the_links(page: Page) -> None:
 def test_a_search_leads_to_its_line_in_the_log(page: Page) -> None:
     page.set_viewport_size({"width": 800, "height": 400})
     page.get_by_role("link", name="Search").click()
-    page.get_by_label("Text or a regex").fill("E +KeyError")
+    page.get_by_label("It is a regex").check()
+    page.get_by_label("Text", exact=True).fill("E +KeyError")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("row", name="unit")).to_contain_text("3 of 28")
+    expect(page.get_by_role("row", name="unit")).to_contain_text("4 of 29")
     page.get_by_role("link", name="failed-job.log:24").first.click()
     expect(page.locator("#here")).to_be_in_viewport()
     expect(page.locator("#here")).to_contain_text("KeyError: 'tax'")
+
+
+def test_a_pull_request_is_found_by_its_number(page: Page) -> None:
+    page.get_by_role("link", name="Pull requests").click()
+    for typed, answer in [
+        ("#421", "Probably not"),
+        ("https://github.com/example/shop/pull/418/files", "Cannot tell"),
+    ]:
+        page.get_by_label("Its number or link").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text(f"Did I break this? {answer}")
+        page.go_back()
+
+
+def test_a_quarantine_is_lifted_and_set_again(page: Page) -> None:
+    page.get_by_role("link", name="Quarantines").click()
+    expect(page.get_by_role("listitem").first).to_contain_text("@shop/web")
+    page.get_by_role("button", name="Lift").click()
+    expect(page.get_by_text("Nothing is in quarantine")).to_be_visible()
+    page.get_by_role("link", name="TimeoutError").click()
+    page.get_by_label("Owner", exact=True).fill("@shop/checkout")
+    page.get_by_role("button", name="Quarantine it").click()
+    expect(page.get_by_role("status")).to_have_text("The quarantine is set.")
+    page.get_by_role("link", name="Quarantines").click()
+    expect(page.get_by_role("listitem").first).to_contain_text("@shop/checkout")
+
+
+def test_a_broken_job_shows_its_project_commits_and_owner(page: Page) -> None:
+    page.goto("/overview")
+    broken = page.get_by_role("listitem").filter(has_text="example/shop: unit")
+    expect(broken).to_contain_text(
+        re.compile(r"last passed at \w{7}\s+broke at \w{7}\s+what changed\s+@shop/pricing")
+    )
 
 
 def test_the_keyboard_skips_the_menu(page: Page) -> None:

@@ -47,8 +47,9 @@ completions bash
 man
 --help";
 
-/// These need a service, and print as the others do. `serve` and `run` print nothing of their own there.
-const ELSEWHERE: [&str; 4] = ["bugs sync", "bugs file", "serve", "run"];
+/// These need a service, and print as the others do. `serve` and `run` print nothing of their own there,
+/// and `mcp` only answers.
+const ELSEWHERE: [&str; 5] = ["bugs sync", "bugs file", "serve", "run", "mcp"];
 
 #[test]
 fn every_command_ends_quietly() {

@@ -18,6 +18,7 @@ mod inputs;
 mod language;
 mod library;
 mod meaning;
+mod notices;
 mod pages;
 mod peers;
 mod postgres;

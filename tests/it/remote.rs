@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::json;
 
 use crate::support::scan::signature;
+use crate::support::served::Served;
 use crate::support::stand_in::{Reply, Request, Server};
 use crate::support::{Sandbox, assert_has, column, gzip};
 
@@ -151,4 +152,29 @@ fn a_request_takes_only_the_proxy_of_its_scheme_and_none_within_no_proxy() {
     sandbox.env.pop();
     sandbox.refused(&["scan", &link]);
     assert!(!proxy.requests().is_empty());
+}
+
+#[test]
+fn the_token_of_jobs_only_scans_and_records() {
+    let mut host = Sandbox::new();
+    host.env = vec![("BUGSIG_RECORD_TOKEN", "for-jobs".to_owned())];
+    assert_has(&host.refused(&["serve", "--listen=127.0.0.1:0"]), "set BUGSIG_TOKEN");
+    host.env.push(("BUGSIG_TOKEN", "for-people".to_owned()));
+    let served = Served::start(&host, &[]);
+
+    let mut job = Sandbox::on_sqlite();
+    job.env = vec![
+        ("BUGSIG_TOKEN", "for-jobs".to_owned()),
+        ("BUGSIG_SERVER", format!("http://{}", served.address)),
+    ];
+    job.write("a.log", "fatal: the ledger is corrupt\n").ok(&["scan", "a.log", "--record"]);
+    assert_has(&job.refused(&["history", "list"]), "only scans and records");
+    let status = |request| served.send(request, &["authorization: Bearer for-jobs"], "").status;
+    for request in
+        ["DELETE /api/v1/runs/1", "GET /api/v1/runs/1", "POST /api/v1/runs", "GET /runs/1", "GET /metrics"]
+    {
+        assert_eq!(status(request), 403, "{request}");
+    }
+    assert_eq!(status("GET /api/v1/recorded?link=https://ci.example.com/1"), 200);
+    assert_eq!(host.json(&["history", "list"])["total"], 1);
 }

@@ -14,6 +14,7 @@ mod label;
 #[cfg(feature = "network")]
 pub mod links;
 mod maintenance;
+pub mod notices;
 pub mod operations;
 #[cfg(feature = "network")]
 pub mod publish;
@@ -23,6 +24,7 @@ pub mod reopen;
 #[cfg(feature = "network")]
 pub mod rerun;
 mod scan;
+mod sign_outs;
 mod signatures;
 mod snapshot;
 mod submission;
@@ -42,7 +44,7 @@ pub use bugsig_store::history::{
 };
 pub use bugsig_store::{Address, wait_briefly_for_locks};
 pub use comebacks::{Regression, Regressions};
-pub use label::{LabelRequest, Unlabelled};
+pub use label::{Label, LabelRequest, Unlabelled};
 pub use maintenance::{StaleIndex, copy_database};
 pub use scan::{MAX_TEXT, Matched, SIMILAR_BUGS, ScanRequest, Scanned};
 pub use signatures::{Switched, TeamSignatures};
@@ -100,11 +102,6 @@ impl App {
     fn bugs_of(&self, signatures: &[String]) -> Vec<BugRef> {
         let found = signatures.iter().filter_map(|id| self.catalog().find(id));
         found.flat_map(|signature| signature.bugs.clone()).collect()
-    }
-
-    pub fn is_recorded(&self, url: &str) -> Result<bool, Error> {
-        let Some(store) = self.store()? else { return Ok(false) };
-        Ok(history::listing::named_run(&store, url)?.is_some())
     }
 
     /// `None` until something is stored.

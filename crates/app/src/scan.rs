@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bugsig_bugs as bugs;
 use bugsig_core::input::Keeper;
 use bugsig_core::model::kept::KeptText;
-use bugsig_core::model::quarantine;
+use bugsig_core::model::{Fact, quarantine};
 use bugsig_core::triage::Profile;
 use bugsig_core::{Error, Options, Report, Run};
 use schemars::JsonSchema;
@@ -102,6 +102,11 @@ impl App {
             Ok(_) => {}
             Err(error) if request.record => unrecorded = Some(error),
             Err(error) => warnings.push(format!("the history was not looked up: {error}")),
+        }
+        if request.record && report.run.fact(Fact::Started).is_some() && report.run.started().is_none() {
+            warnings.push(
+                "its `started` lies in the future, so it is recorded as of now; check the clock".to_owned(),
+            );
         }
         if text.is_some_and(|text| !text.is_whole) {
             warnings.push("the middle of the longest logs was not kept; raise --max-text".to_owned());

@@ -1,20 +1,24 @@
 //! The history as of one moment, so that all parts of a page agree.
 
 use bugsig_bugs as bugs;
-use bugsig_core::model::Similar;
 use bugsig_core::model::kept::KeptText;
+use bugsig_core::model::{Failure, Similar};
 use bugsig_core::{Error, Report};
 use bugsig_store::Store;
-use bugsig_store::history::{Choices, FailureLine, Filter, Names, RunId, StoredRun, Topic};
+use bugsig_store::history::{
+    Choices, ChunkKey, FailureLine, Filter, Names, RunId, StoredRun, Subject, Topic,
+};
 use jiff::Timestamp;
 
 use super::label::{Label, labels_of};
 use super::{App, BUGS_LIKE_A_FAILURE, SIMILAR_BUGS};
 use crate::history::broken::{self, Broken};
+use crate::history::cost::Cost;
 use crate::history::failure_list::FailureList;
+use crate::history::jobs::JobShare;
 use crate::history::listing::{self, Listing};
 use crate::history::spread::{self, Calendar};
-use crate::history::test_stats::{self, TestStats, WorstTests};
+use crate::history::test_stats::{self, Order, TestStats, WorstTests};
 use crate::history::{overview, precedent};
 
 /// The questions that only a snapshot asks are beside their answers, in `history`.
@@ -85,6 +89,11 @@ impl Snapshot {
         Ok(report)
     }
 
+    /// A run of results files alone, none of whose tests failed, has none.
+    pub fn has_text(&self, run: RunId) -> Result<bool, Error> {
+        Ok(self.store.chunk(ChunkKey { run, position: 0 })?.is_some())
+    }
+
     pub fn choices(&self, most: usize) -> Result<Choices, Error> {
         self.store.choices(most)
     }
@@ -116,6 +125,33 @@ impl Snapshot {
         Ok(LatestFailure { run, report, index, similar })
     }
 
+    /// `jobs` are the selected runs of the jobs that had it.
+    pub fn cost_of_failure(
+        &self,
+        fingerprint: &str,
+        filter: &Filter,
+        jobs: &[JobShare],
+    ) -> Result<Cost, Error> {
+        let (runs, runs_of_jobs) =
+            (jobs.iter().map(|job| job.matched).sum(), jobs.iter().map(|job| job.runs).sum());
+        Cost::find(&self.store, (Subject::Failure, fingerprint), &filter.scope(), runs, runs_of_jobs)
+    }
+
+    pub fn count_explained(&self, fingerprint: &str) -> Result<u64, Error> {
+        self.store.count_explained(fingerprint)
+    }
+
+    /// How a test that a retry got past had failed.
+    pub fn flake(&self, run: RunId, test: &str) -> Result<Option<Failure>, Error> {
+        let flakes = self.store.intact_report(run)?.map(|report| report.flakes).unwrap_or_default();
+        Ok(flakes.into_iter().find(|flake| flake.test_id.as_deref() == Some(test)))
+    }
+
+    /// Whether the test passed when the run's job ran again.
+    pub fn has_passed_on_rerun(&self, run: RunId, test: &str) -> Result<bool, Error> {
+        self.store.has_passed_later(run, Topic::TestPassedOnRerun, test)
+    }
+
     pub fn label_of(&self, fingerprint: &str) -> Result<Option<Label>, Error> {
         Ok(labels_of(&self.store, &[fingerprint.to_owned()])?.into_iter().next())
     }
@@ -125,13 +161,17 @@ impl Snapshot {
         &self,
         containing: Option<String>,
         only_flaky: bool,
+        order: Order,
         filter: &Filter,
         skip: usize,
         limit: usize,
     ) -> Result<WorstTests, Error> {
-        let also_under: &[Topic] =
-            if only_flaky { &[Topic::FlakyTest, Topic::TestPassedOnRerun] } else { &[] };
-        test_stats::worst_tests(&self.store, &Names { containing, also_under }, filter, skip, limit)
+        let also_under: &[Topic] = if only_flaky {
+            &[Topic::FlakyTest, Topic::TestPassedOnRerun, Topic::TestCameAndWent]
+        } else {
+            &[]
+        };
+        test_stats::worst_tests(&self.store, &Names { containing, also_under }, order, filter, skip, limit)
     }
 
     pub fn test(&self, name: &str, filter: &Filter) -> Result<TestStats, Error> {
@@ -144,6 +184,10 @@ impl Snapshot {
 impl Snapshot {
     pub fn broken(&self, filter: &Filter, skip: usize, limit: usize) -> Result<Broken, Error> {
         broken::broken(&self.store, filter, skip, limit)
+    }
+
+    pub fn count_notices(&self) -> Result<i64, Error> {
+        self.store.count_notices()
     }
 
     pub fn first_seen(&self, filter: &Filter) -> Result<Option<Timestamp>, Error> {

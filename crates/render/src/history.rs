@@ -44,12 +44,17 @@ pub fn list(listing: &Listing) -> Page {
     page
 }
 
+/// Its verdict, unless it was aborted and so needs none.
+pub fn outcome(run: &StoredRun) -> &'static str {
+    if run.was_aborted { "aborted" } else { run.verdict.as_str() }
+}
+
 pub fn run_table(page: &mut Page, runs: &[StoredRun]) {
     let mut rows = Vec::new();
     for run in runs {
         let started = minute(&run.started);
         let place = run.url.as_ref().unwrap_or(&run.source).clone();
-        rows.push(vec![run.id.to_string(), started, run.verdict.to_string(), place, run.labels.join(" ")]);
+        rows.push(vec![run.id.to_string(), started, outcome(run).to_owned(), place, run.labels.join(" ")]);
     }
     page.table(&["RUN", "STARTED (UTC)", "VERDICT", "SOURCE", "LABELS"], &rows);
 }
@@ -82,13 +87,13 @@ pub fn tests(worst: &WorstTests) -> Page {
     let mut page = Page::default();
     let mut rows = Vec::new();
     for test in &worst.tests {
-        let counts = [test.failed, test.flaky + test.passed_on_rerun, test.runs_of_jobs];
+        let counts = [test.failed, test.flakes, test.runs_of_jobs];
         let mut row = vec![format!("{:.0}", test.cost.minutes), test.cost.percent()];
         row.extend(counts.map(|count| count.to_string()));
         row.extend([day(&test.last_seen), shortened(&test.name, 200).into_owned()]);
         rows.push(row);
     }
-    page.table(&["MINUTES", "RATE", "FAILED", "PASSED WHEN RETRIED", "OF RUNS", "LAST", "TEST"], &rows);
+    page.table(&["MINUTES", "RATE", "FAILED", "FLAKED", "OF RUNS", "LAST", "TEST"], &rows);
     more(&mut page, worst.total, rows.len());
     page
 }

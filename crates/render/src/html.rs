@@ -50,6 +50,10 @@ pub trait ServedLinks {
 }
 
 impl Fragment<'_> {
+    fn outcome(&self) -> &'static str {
+        if self.report.run.was_aborted() { "aborted" } else { self.report.verdict.as_str() }
+    }
+
     fn bug_href(&self, bug: &BugRef) -> String {
         bug_href(bug, self.links)
     }

@@ -44,7 +44,16 @@ pub fn mentions(reports: &[Report]) -> String {
 
 /// The first line of a comment.
 fn answer(blame: &Blame) -> String {
-    let base = blame.base.as_deref().map_or("the base branch".to_owned(), code);
+    let (answer, reasons) = did_i_break_this(blame, code);
+    let lead = if answer == NO { format!("{answer}.") } else { format!("{answer}:") };
+    defused(&format!("**Did I break this? {lead}** {reasons}.\n\n"))
+}
+
+const NO: &str = "No";
+
+/// The answer, and the reasons for it. `quoted` is given the name of the base branch.
+pub fn did_i_break_this(blame: &Blame, quoted: fn(&str) -> String) -> (&'static str, String) {
+    let base = blame.base.as_deref().map_or("the base branch".to_owned(), quoted);
     let mut reasons = Vec::new();
     for (count, noun, rest) in [
         (blame.new, "new failure", format!(" that {base} does not have")),
@@ -58,12 +67,12 @@ fn answer(blame: &Blame) -> String {
         }
     }
     let answer = match blame.answer() {
-        _ if reasons.is_empty() => return "**Did I break this? No.** Nothing failed.\n\n".to_owned(),
+        _ if reasons.is_empty() => return (NO, "Nothing failed".to_owned()),
         Answer::Probably => "Probably",
         Answer::ProbablyNot => "Probably not",
         Answer::CannotTell => "Cannot tell",
     };
-    defused(&format!("**Did I break this? {answer}:** {}.\n\n", reasons.join(", ")))
+    (answer, reasons.join(", "))
 }
 
 /// Every job gets a summary first. Whole reports follow, as far as there is room.

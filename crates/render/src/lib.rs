@@ -2,6 +2,7 @@
 
 pub mod authoring;
 pub mod bugs;
+pub mod chat;
 pub mod diagnostics;
 mod escaping;
 pub mod failure_history;

@@ -113,7 +113,7 @@ pub(super) fn failure_lines(numbered: Numbered) -> Vec<String> {
     let details: Vec<String> =
         numbered.details().iter().map(|(label, text)| format!("{label} {}", code(text))).collect();
     let mut lines = vec![format!("**{}**", code(&numbered.failure.text)), details.join(" · ")];
-    lines.extend(numbered.notes().iter().map(|note| prose(note)));
+    lines.extend(numbered.notes_with_fingerprint().iter().map(|note| prose(note)));
     lines.extend(
         numbered.comparison().and_then(|url| safe_url(&url)).map(|url| format!("[What changed]({url})")),
     );

@@ -60,7 +60,7 @@ pub(super) fn listed(page: &mut Page, failure: &ListedFailure) {
     );
 }
 
-fn line(page: &mut Page, FailureLine { fingerprint, test, text, guess }: &FailureLine) {
+fn line(page: &mut Page, FailureLine { fingerprint, test, text, guess, .. }: &FailureLine) {
     let test = test.as_ref().map_or(String::new(), |test| format!("{}: ", shortened(test, LINE_CHARACTERS)));
     let guess = if *guess { " (a guess)" } else { "" };
     page.plain("  ").add(style::PLACE, fingerprint);

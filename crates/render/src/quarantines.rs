@@ -23,19 +23,22 @@ pub fn list(Quarantines { quarantines, candidates, .. }: &Quarantines) -> Page {
 }
 
 fn row(ListedQuarantine { quarantine, let_through, last_seen, state, .. }: &ListedQuarantine) -> Vec<String> {
-    let advice = match state {
-        State::Ended => "It has ended. Remove or extend it.",
-        State::NeverSeen => "No recorded run has it.",
-        State::Gone => "It no longer occurs. Lift it.",
-        State::Broken => "It fails steadily, and is no flake. Mend it.",
-        State::Occurs => "It still occurs.",
-    };
     vec![
         quarantine.signature.clone(),
         quarantine.owner.clone(),
         quarantine.until.to_string(),
         let_through.to_string(),
         last_seen.as_ref().map_or("never".to_owned(), day),
-        advice.to_owned(),
+        advice(state).to_owned(),
     ]
+}
+
+pub fn advice(state: &State) -> &'static str {
+    match state {
+        State::Ended => "It has ended. Remove or extend it.",
+        State::NeverSeen => "No recorded run has it.",
+        State::Gone => "It no longer occurs. Lift it.",
+        State::Broken => "It fails steadily, and is no flake. Mend it.",
+        State::Occurs => "It still occurs.",
+    }
 }

@@ -205,7 +205,6 @@ impl<'a> Numbered<'a> {
         }
         if let Some(history) = &self.failure.history {
             notes.push(format!("{}.", history.summary));
-            notes.push(format!("Its fingerprint is {}.", self.failure.fingerprint));
             notes.extend(commits(&history.last_good, &history.first_bad));
         }
         notes
@@ -216,9 +215,18 @@ impl<'a> Numbered<'a> {
         self.failure.history.as_ref()?.comparison.clone()
     }
 
+    /// For an output that shows the fingerprint nowhere else. It is of use only with a history.
+    pub fn notes_with_fingerprint(self) -> Vec<String> {
+        let mut notes = self.notes();
+        if self.failure.history.is_some() {
+            notes.push(format!("Its fingerprint is {}.", self.failure.fingerprint));
+        }
+        notes
+    }
+
     /// The notes for an output that has no links of its own.
     pub fn plain_notes(self) -> Vec<String> {
-        let mut notes = self.notes();
+        let mut notes = self.notes_with_fingerprint();
         notes.extend(self.comparison().map(|url| format!("What changed: {url}")));
         notes
     }

@@ -10,14 +10,18 @@ use jiff::Timestamp;
 use ring::hmac;
 use subtle::ConstantTimeEq;
 
+use super::api;
 use super::reply::Refusal;
 use super::state::Settings;
 
 pub const COOKIE: &str = "bugsig_session";
+/// The sign-in page needs it too.
+pub const PAGE_SCRIPT: &str = "/assets/page.js";
 pub const WRONG_TOKEN: &str = "That is not this server's token.";
 pub const EXPIRED: &str = "Your sign-in has expired.";
 
-pub fn check(settings: &Settings, request: &Request) -> Result<(), Refusal> {
+/// Returns the expiry of the sign-in that lets the request in, if one does. That may have been ended early.
+pub fn check(settings: &Settings, request: &Request) -> Result<Option<Timestamp>, Refusal> {
     let host = header_text(request.headers(), "host").unwrap_or_default();
     if !answers_to(settings, host) {
         let message = "this server does not answer to that host name; add it with --allow-host";
@@ -26,9 +30,10 @@ pub fn check(settings: &Settings, request: &Request) -> Result<(), Refusal> {
     if is_from_another_site(settings, request, host) {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "requests from other sites are refused"));
     }
+    let is_for_sign_in = is_signing_in(request) || request.uri().path() == PAGE_SCRIPT;
     match &settings.token {
-        Some(token) if !is_signing_in(request) => check_token(request.headers(), token),
-        _ => Ok(()),
+        Some(token) if !is_for_sign_in => check_token(settings, request, token),
+        _ => Ok(None),
     }
 }
 
@@ -71,15 +76,23 @@ fn is_from_another_site(settings: &Settings, request: &Request, host: &str) -> b
     header_text(headers, "sec-fetch-site") == Some("cross-site") && !is_link_followed
 }
 
-fn check_token(headers: &HeaderMap, token: &str) -> Result<(), Refusal> {
-    if let Some((scheme, given)) = header_text(headers, "authorization").and_then(|text| text.split_once(' '))
-        && scheme.eq_ignore_ascii_case("bearer")
-        && is_equal(given, token)
-    {
-        return Ok(());
+fn check_token(settings: &Settings, request: &Request, token: &str) -> Result<Option<Timestamp>, Refusal> {
+    let authorization = header_text(request.headers(), "authorization").and_then(|text| text.split_once(' '));
+    if let Some((_, given)) = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
+        if is_equal(given, token) {
+            return Ok(None);
+        }
+        if settings.record_token.as_ref().is_some_and(|token| is_equal(given, token)) {
+            let refusal = || {
+                Refusal::new(StatusCode::FORBIDDEN, "this is the token of jobs, which only scans and records")
+            };
+            return api::is_for_jobs(request.method(), request.uri().path())
+                .then_some(None)
+                .ok_or_else(refusal);
+        }
     }
-    let message = match end_of_session(headers, token) {
-        Some(end) if end > Timestamp::now().as_second() => return Ok(()),
+    let message = match expiry_of_session(request.headers(), token) {
+        Some(expiry) if expiry > Timestamp::now() => return Ok(Some(expiry)),
         Some(_) => EXPIRED,
         None => "send the server's token as `Authorization: Bearer TOKEN`",
     };
@@ -87,17 +100,18 @@ fn check_token(headers: &HeaderMap, token: &str) -> Result<(), Refusal> {
 }
 
 /// `None` without a cookie that this server made.
-fn end_of_session(headers: &HeaderMap, token: &str) -> Option<i64> {
+pub fn expiry_of_session(headers: &HeaderMap, token: &str) -> Option<Timestamp> {
     let cookies = header_text(headers, "cookie")?.split(';').filter_map(|pair| pair.trim().split_once('='));
-    let ends = cookies.filter(|(name, _)| *name == COOKIE).filter_map(|(_, value)| {
-        let end = value.split_once('.')?.0.parse().ok()?;
-        is_equal(value, &session(token, end)).then_some(end)
+    let expiries = cookies.filter(|(name, _)| *name == COOKIE).filter_map(|(_, value)| {
+        let expiry = Timestamp::from_microsecond(value.split_once('.')?.0.parse().ok()?).ok()?;
+        is_equal(value, &session(token, expiry)).then_some(expiry)
     });
-    ends.max()
+    expiries.max()
 }
 
-/// The cookie proves that the token was known, and does not give it away. `end` is in seconds since 1970.
-pub fn session(token: &str, end: i64) -> String {
+/// The cookie proves that the token was known, and does not give it away. Its microsecond tells it from others.
+pub fn session(token: &str, expiry: Timestamp) -> String {
+    let end = expiry.as_microsecond();
     let key = hmac::Key::new(hmac::HMAC_SHA256, token.as_bytes());
     let proof = hmac::sign(&key, format!("browser session until {end}").as_bytes());
     format!("{end}.{}", BASE64_URL_SAFE_NO_PAD.encode(proof))

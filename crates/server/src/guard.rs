@@ -14,6 +14,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use bugsig_core::model::REPORT_SCHEMA;
 use futures_util::{StreamExt, TryStreamExt};
+use jiff::Timestamp;
 use ring::digest;
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -55,11 +56,15 @@ pub async fn guard(State(server): Shared, request: Request, next: Next) -> Respo
     response
 }
 
-async fn handle(server: &Server, request: Request, next: Next) -> Reply {
+async fn handle(server: &Arc<Server>, request: Request, next: Next) -> Reply {
     if request.uri().path() == "/healthz" {
         return Ok(next.run(request).await);
     }
-    let place = match check(&server.settings, &request) {
+    let checked = match check(&server.settings, &request) {
+        Ok(Some(expiry)) => check_sign_in(server, expiry).await,
+        other => other.map(drop),
+    };
+    let place = match checked {
         Ok(()) if request.method() == Method::POST && !access::is_signing_in(&request) => {
             server.admit_body().await.map(Some)
         }
@@ -76,12 +81,19 @@ async fn handle(server: &Server, request: Request, next: Next) -> Reply {
     }
 }
 
-fn check(settings: &Settings, request: &Request) -> Result<(), Refusal> {
-    access::check(settings, request)?;
+fn check(settings: &Settings, request: &Request) -> Result<Option<Timestamp>, Refusal> {
+    let sign_in = access::check(settings, request)?;
     let length = access::header_text(request.headers(), "content-length");
     match length.and_then(|text| text.parse::<u64>().ok()) {
         Some(length) if length > settings.max_upload => Err(upload::too_large(settings.max_upload)),
-        _ => Ok(()),
+        _ => Ok(sign_in),
+    }
+}
+
+async fn check_sign_in(server: &Arc<Server>, expiry: Timestamp) -> Result<(), Refusal> {
+    match server.ask(move |app| Ok(app.is_signed_out(expiry)?)).await? {
+        true => Err(Refusal::new(StatusCode::UNAUTHORIZED, access::EXPIRED)),
+        false => Ok(()),
     }
 }
 
@@ -146,6 +158,7 @@ fn page_to_return_to(request: &Request) -> String {
 }
 
 /// A browser may keep the answer to a form, so that Back shows it without asking to send the form again.
+/// It is kept for one sign-in.
 fn add_safe_headers(response: &mut Response, answers_form: bool) {
     let mut headers = vec![
         ("content-security-policy", POLICY.as_str()),
@@ -153,6 +166,7 @@ fn add_safe_headers(response: &mut Response, answers_form: bool) {
         ("referrer-policy", "same-origin"),
         ("cache-control", if answers_form { "private, max-age=0" } else { "no-store" }),
     ];
+    headers.extend(answers_form.then_some(("vary", "cookie")));
     match response.status() {
         StatusCode::SERVICE_UNAVAILABLE => headers.push(("retry-after", "5")),
         StatusCode::UNAUTHORIZED => headers.push(("www-authenticate", "Bearer")),

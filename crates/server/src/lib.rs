@@ -7,6 +7,7 @@ mod api;
 mod connections;
 mod guard;
 mod metrics;
+mod notifier;
 mod pages;
 mod playground;
 mod reply;
@@ -40,7 +41,13 @@ pub fn serve(listener: TcpListener, server: Server, on_ready: impl FnOnce()) -> 
         .enable_all()
         .build()?;
     let server = Arc::new(server);
-    runtime.block_on(connections::accept(listener, router(server.clone()), &server.settings, on_ready))
+    std::thread::scope(|scope| {
+        let (server, (_stop, stopped)) = (&server, std::sync::mpsc::channel());
+        if let Some(webhook) = &server.settings.notify {
+            scope.spawn(move || notifier::run(server, webhook, &stopped));
+        }
+        runtime.block_on(connections::accept(listener, router(server.clone()), &server.settings, on_ready))
+    })
 }
 
 fn router(server: Arc<Server>) -> Router {
@@ -54,8 +61,6 @@ fn router(server: Arc<Server>) -> Router {
 }
 
 async fn show_metrics(State(server): Shared) -> Reply {
-    let catalog = server.ask(|app| Ok((app.catalog().signatures.len(), app.catalog().problems().len())));
-    let (signatures, errors) = catalog.await?;
-    let text = server.metrics.text(signatures, errors);
+    let text = server.metrics.text(&server.ask(|app| Ok(metrics::gauges(app))).await?);
     Ok(([("content-type", metrics::CONTENT_TYPE)], text).into_response())
 }

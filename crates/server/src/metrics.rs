@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use bugsig_core::Report;
+use bugsig_app::{App, Filter};
+use bugsig_core::model::quarantine::today;
+use bugsig_core::{Error, Report};
 use prometheus_client::encoding::EncodeLabelSet;
 pub use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
 use prometheus_client::metrics::counter::Counter;
@@ -53,18 +55,51 @@ impl Metrics {
         self.scanned_bytes.inc_by(report.run.bytes);
     }
 
-    pub fn text(&self, signatures: usize, signature_errors: usize) -> String {
+    pub fn text(&self, gauges: &[Gauge]) -> String {
         let mut registry = Registry::with_prefix("bugsig");
         registry.register("requests", "Requests answered", self.requests.clone());
         registry.register("request_duration_seconds", "Time to answer a request", self.durations.clone());
         registry.register("scans", "Scans finished", self.scans.clone());
         registry.register("scanned_bytes", "Bytes scanned, after unpacking", self.scanned_bytes.clone());
-        registry.register("signatures", "Signatures in use", ConstGauge::new(signatures as i64));
-        let errors = ConstGauge::new(signature_errors as i64);
-        registry.register("signature_errors", "Errors in the signature files as they are now", errors);
+        for &(name, help, value) in gauges {
+            registry.register(name, help, ConstGauge::new(value));
+        }
         let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = prometheus_client::encoding::prometheus_text::encode(&mut text, &registry);
         text
     }
+}
+
+/// A name, its help and its value.
+type Gauge = (&'static str, &'static str, i64);
+
+/// Those of the history are left out while the database does not answer.
+pub fn gauges(app: &App) -> Vec<Gauge> {
+    let catalog = app.catalog();
+    let open = catalog.signatures.iter().filter(|signature| signature.quarantine >= Some(today()));
+    let mut gauges = vec![
+        ("signatures", "Signatures in use", catalog.signatures.len() as i64),
+        (
+            "signature_errors",
+            "Errors in the signature files as they are now",
+            catalog.problems().len() as i64,
+        ),
+        ("open_quarantines", "Quarantines that have not ended", open.count() as i64),
+    ];
+    gauges.extend(of_history(app).into_iter().flatten());
+    gauges
+}
+
+fn of_history(app: &App) -> Result<[Gauge; 2], Error> {
+    let history = app.snapshot()?;
+    let week = Filter { since: Some(history.start_of_latest_week(&Filter::default())?), ..Filter::default() };
+    Ok([
+        (
+            "broken_jobs",
+            "Jobs whose latest run on a branch failed",
+            history.broken(&week, 0, 0)?.total as i64,
+        ),
+        ("waiting_notices", "Notices that no webhook has taken", history.count_notices()?),
+    ])
 }

@@ -13,6 +13,7 @@ use bugsig_core::signature::Builtin;
 use bugsig_core::{Error, Options};
 use bugsig_services::http::Host;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use url::Url;
 
 use super::metrics::Metrics;
 use super::reply::Refusal;
@@ -64,6 +65,11 @@ impl Server {
             bodies: Arc::new(Semaphore::new(settings.max_scans + MOST_BODIES)),
             settings,
         })
+    }
+
+    /// With the signatures as they are now. It may wait for the database.
+    pub fn app(&self) -> App {
+        self.watcher.current(&self.settings)
     }
 
     /// A place for a request that has a body, taken before any of it is read.
@@ -125,7 +131,7 @@ impl Server {
         let server = self.clone();
         let task = tokio::task::spawn_blocking(move || {
             let _place = place;
-            work(&server.watcher.current(&server.settings))
+            work(&server.app())
         });
         async { task.await.unwrap_or_else(|_| Err(Refusal::internal())) }
     }
@@ -145,6 +151,10 @@ async fn take_place(
 /// What `bugsig serve` was started with.
 pub struct Settings {
     pub token: Option<String>,
+    /// A second token, which only lets a job scan and record.
+    pub record_token: Option<String>,
+    /// The webhook for notices. Its address is a secret.
+    pub notify: Option<Url>,
     pub is_loopback: bool,
     pub allowed_hosts: Vec<String>,
     pub session_length: Duration,

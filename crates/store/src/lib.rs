@@ -10,8 +10,10 @@ mod filings;
 pub mod history;
 mod ledger;
 mod migrations;
+mod notices;
 #[cfg(feature = "postgres")]
 mod postgres;
+mod sign_outs;
 mod signatures;
 mod sql;
 mod sqlite;
@@ -28,6 +30,7 @@ pub use connection::{stopped_after, wait_briefly_for_locks};
 pub use copy::Copied;
 pub use filings::{Filing, FilingKey};
 use ledger::Ledger;
+pub use notices::StoredNotice;
 pub use signatures::StoredLabel;
 
 pub struct Store {

@@ -16,7 +16,7 @@ use super::reading::{Reading, as_link};
 use crate::cli::{output, progress};
 
 /// Which of many runs to take.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Many runs")]
 pub struct Selection {
     /// Take each link as a workflow, project or job, and scan its latest N runs that have finished

@@ -1,6 +1,6 @@
 //! Scans runs with the database here, or with a server's.
 
-use bugsig_app::operations::{GetCatalog, ListRuns, Operation, RunSelection, ShowRun, Submit};
+use bugsig_app::operations::{GetCatalog, IsRecorded, Operation, RunSelection, Submit};
 use bugsig_app::{App, Completed, Matched, ScanRequest, Scanned, Submission, TeamSignatures};
 use bugsig_core::codeowners::CodeOwners;
 use bugsig_core::model::{Fact, Problem, ProblemCode};
@@ -59,25 +59,24 @@ impl Engine {
         Ok(Self { code_owners: None, app, request, records_here, server, lost_server: None, wrong_token })
     }
 
-    /// Whether the history has a run with this link. A server that cannot tell gets it again.
+    /// Whether the history has a run with this link.
     pub fn is_recorded(&self, url: &str) -> Result<bool, Error> {
-        match &self.server {
-            Some(server) => Ok(server.ask(&ShowRun { id: url.to_owned() }).is_ok()),
-            None => self.app.is_recorded(url),
-        }
+        self.ask(IsRecorded { link: url.to_owned(), runs: RunSelection::default() })
     }
 
     /// Whether the history has a job of the run's latest attempt, as far as the list of runs lets it tell.
     pub fn has_latest_attempt(&self, run: &ListedRun) -> Result<bool, Error> {
         let Some((branch, started)) = run.latest_attempt.clone() else { return Ok(false) };
         let runs = RunSelection { branch: Some(branch), since: Some(started), ..RunSelection::default() };
-        let question = ListRuns { runs, limit: Some(1000), ..ListRuns::default() };
-        let listing = match &self.server {
-            Some(server) => server.ask(&question)?,
-            None => question.run(&self.app, &self.app.triage().options)?,
-        };
-        let start = format!("{}/", run.link);
-        Ok(listing.runs.iter().flat_map(|stored| &stored.url).any(|url| url.starts_with(&start)))
+        self.ask(IsRecorded { link: run.link.clone(), runs })
+    }
+
+    /// A server that cannot tell gets the run again.
+    fn ask(&self, question: IsRecorded) -> Result<bool, Error> {
+        match &self.server {
+            Some(server) => Ok(server.ask(&question).is_ok_and(|answer| answer.is_recorded)),
+            None => Ok(question.run(&self.app, &self.app.triage().options)?.is_recorded),
+        }
     }
 
     pub fn scan(&mut self, run: Run, options: &Options) -> Result<(Scanned, Profile), Error> {

@@ -72,7 +72,7 @@ fn the_overview_tells_broken_new_growing_and_flaky_apart() {
     assert_eq!(listed, [[true, false, true], [false, true, false], [false, false, true]]);
     assert_eq!(
         link(&served, "/overview?job=web", "1 growing failure"),
-        "/failures?job=web&since=2026-03-06&show=growing"
+        "/failures?job=web&period=2026-03-06&show=growing"
     );
 }
 
@@ -143,7 +143,7 @@ fn a_posted_run_shows_what_a_recorded_scan_would() {
     record(&sandbox, FENCE, "job=unit result=failed started=2026-03-01");
     let served = Served::start(&sandbox, &[]);
     post_copies(&elsewhere, &served, FENCE, 1, |_, _| ());
-    for part in ["B-1", "Seen before in 1 run", "its log was not kept"] {
+    for part in ["B-1", "Seen before in 1 run", "no log was kept"] {
         assert_has(&read(&served, "/runs/2"), part);
     }
 }
@@ -194,7 +194,7 @@ fn a_bug_is_filed_once_in_the_operator_s_tracker() {
     let (mut sandbox, tracker) = (Sandbox::new(), Tracker::start(Kind::GitHub));
     let form = format!("/failures/{}/file", record(&sandbox, FENCE, "result=failed"));
     let untracked = Served::start(&sandbox, &[]);
-    assert_has(&words(&untracked.submit(&form, &[]).body), "This server has no tracker");
+    assert_has(&words(&untracked.submit(&form, &[]).body), "has connected no tracker");
 
     let args = ["--tracker", "github", "--tracker-url", &tracker.server.url, "--tracker-project", "tea/pot"];
     assert_has(&sandbox.refused(&[&["serve"], &args[..]].concat()), "GITHUB_TOKEN");

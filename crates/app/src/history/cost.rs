@@ -17,14 +17,15 @@ pub struct Cost {
     pub minutes: f64,
 }
 
-/// The seconds of each name that has any.
-pub fn seconds_by_name(
-    store: &Store,
-    subject: Subject,
-    filter: &Filter,
-) -> Result<HashMap<String, u64>, Error> {
-    let totals = store.totals(subject.seconds(), None, filter, &[By::Name])?;
+/// What the marks of a topic count, for each name that has any.
+pub fn times_by_name(store: &Store, topic: Topic, filter: &Filter) -> Result<HashMap<String, u64>, Error> {
+    let totals = store.totals(topic, None, filter, &[By::Name])?;
     Ok(totals.into_iter().map(|total| (total.name, total.times)).collect())
+}
+
+/// `runs` had it, out of `runs_of_jobs`, and in `broken` of them it was broken.
+pub fn rate(runs: u64, runs_of_jobs: u64, broken: u64) -> f64 {
+    runs.saturating_sub(broken) as f64 / runs_of_jobs.saturating_sub(broken).max(1) as f64
 }
 
 impl Cost {
@@ -39,8 +40,7 @@ impl Cost {
         let times = |topic: Topic| {
             Ok::<_, Error>(store.total(topic, Some(name), filter)?.map_or(0, |total| total.times))
         };
-        let broken = times(subject.broken())?;
-        let rate = runs.saturating_sub(broken) as f64 / runs_of_jobs.saturating_sub(broken).max(1) as f64;
+        let rate = rate(runs, runs_of_jobs, times(subject.broken())?);
         Ok(Self { rate, minutes: (times(subject.seconds())? as f64 / 6.0).round() / 10.0 })
     }
 

@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cost::{Cost, seconds_by_name};
+use super::cost::{Cost, times_by_name};
 use super::spread::{Calendar, calendar, trend};
 use super::status::flaky_fingerprints;
 
@@ -78,7 +78,7 @@ impl<'a> FailureList<'a> {
         let recent_runs = runs_since(recent_start)?;
         let latest_of_all = store.runs(&Filter::default(), 0, 1)?.pop().map_or(newest, |run| run.started);
         let mut groups = store.failure_groups(filter, earlier_start, recent_start)?;
-        let seconds = seconds_by_name(store, Subject::Failure, filter)?;
+        let seconds = times_by_name(store, Subject::Failure.seconds(), filter)?;
         groups.sort_by_key(|group| Reverse(seconds.get(&group.fingerprint).copied().unwrap_or(0)));
         Ok(Self {
             store,

@@ -17,7 +17,9 @@ pub struct KeptLog<'a> {
 
 pub fn kept_logs(text: &KeptText) -> Vec<KeptLog<'_>> {
     let mut logs = Vec::new();
-    for chunks in text.chunks.chunk_by(|one, next| (&one.file, &one.test) == (&next.file, &next.test)) {
+    for chunks in text.chunks.chunk_by(|one, next| {
+        (&one.file, &one.test, one.test_line) == (&next.file, &next.test, next.test_line)
+    }) {
         logs.push(KeptLog { file: &chunks[0].file, test: chunks[0].test.as_deref(), chunks });
     }
     logs
@@ -48,4 +50,11 @@ pub fn readable(stored: &str) -> String {
         rows.push(inert(&shortened(&String::from_utf8_lossy(part), LINE_CHARACTERS)).into_owned());
     }
     rows.join("\n")
+}
+
+/// The same for the line that a reader has chosen, with nothing left out.
+pub fn in_full(stored: &str) -> String {
+    let parts = line::numbered(stored.as_bytes(), 1)
+        .map(|(_, part)| inert(&String::from_utf8_lossy(part)).into_owned());
+    Vec::from_iter(parts).join("\n")
 }

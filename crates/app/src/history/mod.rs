@@ -1,6 +1,7 @@
 //! Recorded runs, and what they show over time.
 
 pub mod broken;
+pub mod change;
 pub mod cost;
 pub mod failure_list;
 mod grams;
@@ -19,7 +20,7 @@ pub mod show;
 pub mod spread;
 pub mod stats;
 pub mod status;
-mod streak;
+pub(crate) mod streak;
 pub mod test_stats;
 pub mod trial;
 pub mod unknown;

@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 
 use bugsig_core::Error;
-use bugsig_core::log::time;
 use bugsig_core::model::{Fact, Failure, History, HistoryStatus, Occurrence, Report, RunSummary};
 use bugsig_core::text::words::{counted, shortened};
 use bugsig_store::Store;
-use bugsig_store::history::{Attempt, Cutoff, RunId, Sightings, StoredRun};
+use bugsig_store::history::{Attempt, Cutoff, RunId, Sightings, StoredRun, Topic};
 use jiff::Timestamp;
 
 use super::status::{Evidence, Flake, TOO_OFTEN};
@@ -22,7 +21,7 @@ pub fn add_history(store: &Store, report: &mut Report, own: Option<&StoredRun>) 
     if report.failures.is_empty() || !store.has_runs()? {
         return Ok(());
     }
-    let before = match (own, report.run.fact(Fact::Started).and_then(time::moment)) {
+    let before = match (own, report.run.started()) {
         (Some(own), started) if started.is_none_or(|time| time.as_second() == own.started.as_second()) => {
             own.place()
         }
@@ -39,12 +38,21 @@ pub fn add_history(store: &Store, report: &mut Report, own: Option<&StoredRun>) 
     })
 }
 
-/// Says of a recorded run's failures which of them went away when it was run again.
+/// Adds what later runs showed of a recorded run's failures. One that has flaked since is flaky here too.
 pub fn add_what_came_later(store: &Store, report: &mut Report, id: RunId) -> Result<(), Error> {
-    for failure in &mut report.failures {
-        let has_passed = store.has_passed_later(id, &Occurrence::of(failure, &report.run))?;
-        if let Some(history) = failure.history.as_mut().filter(|_| has_passed) {
+    let now = Cutoff { before: (Timestamp::now(), RunId::MAX), own: Some(id) };
+    for failure in report.failures.iter_mut().filter(|failure| !failure.guess) {
+        let occurrence = &Occurrence::of(failure, &report.run);
+        let Some(history) = &mut failure.history else { continue };
+        if store.has_passed_later(id, Topic::Rerun, &occurrence.0)? {
+            history.status = HistoryStatus::Flaky;
             history.summary += ". It passed when run again";
+        } else if matches!(history.status, HistoryStatus::New | HistoryStatus::Seen)
+            && let Some(flake) = Flake::look_up(store, now, occurrence)?
+            && store.failures_on_commit(now, occurrence, &report.run, TOO_OFTEN)? < TOO_OFTEN
+        {
+            history.status = HistoryStatus::Flaky;
+            history.summary += &format!(". It has flaked since: {}", flake.reason());
         }
     }
     Ok(())

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::grams::grams_of;
 use super::labels::apply_stored;
 use super::relabel;
+use crate::notices;
 
 /// A matrix has no more legs. Runs that all give one link are many more.
 const MOST_CANDIDATES: usize = 256;
@@ -112,6 +113,7 @@ impl Recording<'_> {
                 None if has_other_text => store.drop_text(id)?,
                 None => {}
             }
+            notices::note_run(store, id, report)?;
             Ok((id, is_replacement))
         })?;
         recorded.ids.push(id);

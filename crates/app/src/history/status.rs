@@ -13,7 +13,7 @@ const FLAKY_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// A flake that has failed this often on one commit is a real failure there.
 pub const TOO_OFTEN: u64 = 2;
 /// A commit that is reverted also comes and goes, so once is not enough.
-const COMINGS_AND_GOINGS: u64 = 2;
+pub const COMINGS_AND_GOINGS: u64 = 2;
 
 /// What the earlier runs show of one occurrence.
 #[derive(Clone, Copy, Debug, Default)]

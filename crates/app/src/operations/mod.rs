@@ -16,19 +16,20 @@ pub use bugs::{ListRegressions, SearchBugs, ShowBug, Suggest};
 use bugsig_core::{Error, Options};
 pub use failures::{Label, ListUnknown, ShowFailure, Unlabel};
 pub use quarantines::ListQuarantines;
-pub use runs::{ListRuns, Prune, Relabel, RemoveRun, SearchRuns, ShowRun, Submit};
+pub use runs::{IsRecorded, ListRuns, Prune, Relabel, RemoveRun, SearchRuns, ShowRun, Submit};
 use schemars::JsonSchema;
 pub use selection::RunSelection;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use signatures::{Disable, Enable, GetCatalog, ListSignatures, ShowSignature};
-pub use trends::{ListTests, ShowStats, ShowStatus};
+pub use trends::{ListTests, ShowChange, ShowStats, ShowStatus};
 
 use super::App;
 
 /// Each of these has a route and an entry in the OpenAPI description.
 pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<Submit>();
+    visitor.visit::<IsRecorded>();
     visitor.visit::<ListRuns>();
     visitor.visit::<ShowRun>();
     visitor.visit::<RemoveRun>();
@@ -36,6 +37,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     visitor.visit::<Relabel>();
     visitor.visit::<Prune>();
     visitor.visit::<ShowStatus>();
+    visitor.visit::<ShowChange>();
     visitor.visit::<ShowStats>();
     visitor.visit::<ListTests>();
     visitor.visit::<ListQuarantines>();
@@ -70,6 +72,8 @@ pub trait Operation: Serialize + DeserializeOwned + JsonSchema + Send + 'static 
     const WORK: Work = Work::Question;
     /// Loading them takes most of a short command's time.
     const NEEDS_SIGNATURES: bool = true;
+    /// Whether a scan needs it, so that the token of jobs may ask for it.
+    const IS_FOR_JOBS: bool = false;
 
     /// `options` has the threads to use, the progress to report and the flag that stops the work.
     fn run(self, app: &App, options: &Options) -> Result<Self::Response, Error>;

@@ -11,8 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Operation, RunSelection};
-use crate::App;
 use crate::history::failure_list::{FailureList, ListedFailure, Which};
+use crate::{App, Snapshot};
 
 /// A failure may be gone once its jobs have run this often, over this long, without it.
 const QUIET_RUNS: u64 = 10;
@@ -73,21 +73,17 @@ impl Operation for ListQuarantines {
     const PATH: &str = "quarantines";
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
-        let store = &app.history()?;
-        let filter = &self.runs.filter();
-        store.snapshot(|| {
-            let mut quarantines = Vec::new();
-            for signature in &app.catalog().signatures {
-                quarantines.extend(listed(store, signature, filter)?);
-            }
-            quarantines.sort_by_key(|own| (own.quarantine.until, own.quarantine.signature.clone()));
-            Ok(Quarantines {
-                schema: REPORT_SCHEMA,
-                quarantines,
-                candidates: candidates(app, store, filter)?,
-            })
-        })
+        quarantines(&app.snapshot()?, &self.runs.filter())
     }
+}
+
+pub fn quarantines(Snapshot { app, store }: &Snapshot, filter: &Filter) -> Result<Quarantines, Error> {
+    let mut quarantines = Vec::new();
+    for signature in &app.catalog().signatures {
+        quarantines.extend(listed(store, signature, filter)?);
+    }
+    quarantines.sort_by_key(|own| (own.quarantine.until, own.quarantine.signature.clone()));
+    Ok(Quarantines { schema: REPORT_SCHEMA, quarantines, candidates: candidates(app, store, filter)? })
 }
 
 fn listed(store: &Store, signature: &Signature, filter: &Filter) -> Result<Option<ListedQuarantine>, Error> {

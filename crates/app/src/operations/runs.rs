@@ -28,6 +28,7 @@ impl Operation for Submit {
     const PATH: &str = "reports";
     const BODY: Option<&str> = Some("submission");
     const WORK: Work = Work::Recording;
+    const IS_FOR_JOBS: bool = true;
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
         let (matched, request) = self.submission.unpack()?;
@@ -36,6 +37,43 @@ impl Operation for Submit {
             Some(error) => Err(error),
             None => Ok(Completed { report: scanned.report, warnings: scanned.warnings }),
         }
+    }
+}
+
+/// Tell whether the history has a run, so that a job need not download it again
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct IsRecorded {
+    /// The run's link
+    pub link: String,
+    /// With `branch`, any job of this selection whose link lies under `link` counts
+    #[serde(flatten)]
+    pub runs: RunSelection,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Presence {
+    schema: u32,
+    pub is_recorded: bool,
+}
+
+impl Operation for IsRecorded {
+    type Response = Presence;
+    const PATH: &str = "recorded";
+    const NEEDS_SIGNATURES: bool = false;
+    const IS_FOR_JOBS: bool = true;
+
+    fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
+        let (filter, start) = (self.runs.filter(), format!("{}/", self.link));
+        let is_recorded = match app.store()? {
+            None => false,
+            Some(store) if filter.branch.is_none() => listing::named_run(&store, &self.link)?.is_some(),
+            Some(store) => store
+                .runs(&filter, 0, 1000)?
+                .iter()
+                .flat_map(|run| &run.url)
+                .any(|url| url.starts_with(&start)),
+        };
+        Ok(Presence { schema: REPORT_SCHEMA, is_recorded })
     }
 }
 

@@ -35,6 +35,8 @@ impl RunSelection {
         let names = [self.project, self.workflow, self.job, self.branch, self.change];
         let [project, workflow, job, branch, change] =
             names.map(|name| Some(name?.trim().to_owned()).filter(|name| !name.is_empty()));
+        // People write a pull request as `#341`, and a merge request as `!341`.
+        let change = change.map(|number| number.trim_start_matches(['#', '!']).to_owned());
         Filter { since: self.since, project, workflow, job, branch, change, ..Filter::default() }
     }
 }

@@ -15,6 +15,7 @@ pub struct GetCatalog {}
 impl Operation for GetCatalog {
     type Response = TeamSignatures;
     const PATH: &str = "catalog";
+    const IS_FOR_JOBS: bool = true;
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
         Ok(app.team_signatures())

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Operation, RunSelection};
 use crate::App;
+use crate::history::change::ShownChange;
 use crate::history::overview::{Overview, overview};
 use crate::history::stats::Stats;
-use crate::history::test_stats::{WorstTests, worst_tests};
+use crate::history::test_stats::{Order, WorstTests, worst_tests};
 
 /// Show the jobs that are broken, and the failures that are new, growing or flaky. By default, of the last week
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +30,26 @@ impl Operation for ShowStatus {
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
         overview(&app.history()?, &self.runs.filter(), self.limit.unwrap_or(20))
+    }
+}
+
+/// Show whether a pull or merge request broke something
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShowChange {
+    /// Its number
+    pub change: String,
+    /// Its project, such as acme/shop, if several have that number
+    pub project: Option<String>,
+}
+
+impl Operation for ShowChange {
+    type Response = ShownChange;
+    const PATH: &str = "changes/{change}";
+
+    fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
+        let runs =
+            RunSelection { change: Some(self.change), project: self.project, ..RunSelection::default() };
+        app.snapshot()?.change(&runs.filter())
     }
 }
 
@@ -59,6 +80,10 @@ pub struct ListTests {
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[serde(default)]
     pub offset: usize,
+    /// What puts a test first
+    #[arg(long, default_value = "cost")]
+    #[serde(default)]
+    pub sort: Order,
     #[command(flatten)]
     #[serde(flatten)]
     pub runs: RunSelection,
@@ -71,6 +96,6 @@ impl Operation for ListTests {
 
     fn run(self, app: &App, _: &Options) -> Result<Self::Response, Error> {
         let limit = self.limit.unwrap_or(50);
-        worst_tests(&app.history()?, &Names::default(), &self.runs.filter(), self.offset, limit)
+        worst_tests(&app.history()?, &Names::default(), self.sort, &self.runs.filter(), self.offset, limit)
     }
 }

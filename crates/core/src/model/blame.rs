@@ -77,7 +77,7 @@ impl Blame {
 }
 
 /// Whether it is explained, and only by causes that another attempt can get past.
-fn has_only_passing_causes(failure: &Failure, report: &Report) -> bool {
+pub fn has_only_passing_causes(failure: &Failure, report: &Report) -> bool {
     let mut causes =
         report.matched(Kind::Cause).filter(|cause| failure.explained_by.contains(&cause.signature));
     failure.is_explained() && causes.all(|cause| cause.retry)

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Fact, Failure, Report, RunSummary, run_link};
+use crate::log::time;
 use crate::text::fnv1a;
 
 /// Two runs that differ in one of these are two runs, whatever else they share.
@@ -82,6 +84,13 @@ impl RunSummary {
             let project = self.url().and_then(run_link::project);
             Fact::Project.set(&mut self.facts, project);
         }
+    }
+
+    /// When it started, unless that is over a day from now. Such a run would be its job's latest until then.
+    #[doc(hidden)]
+    pub fn started(&self) -> Option<Timestamp> {
+        let started = time::moment(self.fact(Fact::Started)?)?;
+        (started.duration_since(Timestamp::now()) < SignedDuration::from_hours(24)).then_some(started)
     }
 
     fn url(&self) -> Option<&str> {

@@ -28,6 +28,12 @@ fn jenkins_folder(path: &str) -> Option<String> {
     Some(jobs[1].replace("/job/", "/").replace("%20", " "))
 }
 
+/// The link of an issue in the run's project, on GitHub or GitLab.
+pub fn issue(url: &str, number: &str) -> Option<String> {
+    let github = url.split_once("/actions/runs/").map(|(project, _)| format!("{project}/issues/{number}"));
+    github.or_else(|| Some(format!("{}/-/issues/{number}", url.split_once("/-/")?.0)))
+}
+
 /// Whether it names one attempt of one job: on GitHub, GitLab, Jenkins or Prow.
 pub fn names_one_job(url: &str) -> bool {
     regex!(r"/runs/\d+/job/\d+$|/-/jobs/\d+$|/job/.+/\d+$|(?:^gs://|/view/gc?s/).+/\d+$").is_match(url)

@@ -7,6 +7,7 @@ mod uploads;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::http::Method;
 use axum::routing::{get, post};
 use bugsig_app::operations::{self, Operation, Visitor};
 
@@ -22,6 +23,26 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/scan", post(uploads::scan))
         .route("/runs", post(uploads::add_reports))
         .route("/openapi.json", get(async || json(&openapi::description())))
+}
+
+/// Whether the token of jobs may ask for this.
+pub fn is_for_jobs(method: &Method, path: &str) -> bool {
+    let mut question =
+        IsForJobs { method, path: path.strip_prefix("/api/v1/").unwrap_or_default(), answer: false };
+    operations::visit_all(&mut question);
+    question.answer
+}
+
+struct IsForJobs<'a> {
+    method: &'a Method,
+    path: &'a str,
+    answer: bool,
+}
+
+impl Visitor for IsForJobs<'_> {
+    fn visit<R: Operation>(&mut self) {
+        self.answer |= R::IS_FOR_JOBS && R::PATH == self.path && route::method::<R>() == self.method;
+    }
 }
 
 struct Routes(Router<Arc<Server>>);

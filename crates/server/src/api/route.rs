@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http;
 use axum::routing::{MethodFilter, MethodRouter, on};
 use bugsig_app::App;
 use bugsig_app::operations::parameters::{self, Parameter};
@@ -19,6 +20,14 @@ const LARGEST_LIMIT: u64 = 1000;
 const DRY_RUN: &str = "dry_run";
 
 type Pairs = Vec<(String, String)>;
+
+pub fn method<R: Operation>() -> http::Method {
+    match R::METHOD {
+        Method::Get => http::Method::GET,
+        Method::Post => http::Method::POST,
+        Method::Delete => http::Method::DELETE,
+    }
+}
 
 pub struct Route {
     pub path: String,
@@ -43,13 +52,8 @@ impl Route {
 
     pub fn handler<R: Operation>(self) -> MethodRouter<Arc<Server>> {
         let route = Arc::new(self);
-        let method = match R::METHOD {
-            Method::Get => MethodFilter::GET,
-            Method::Post => MethodFilter::POST,
-            Method::Delete => MethodFilter::DELETE,
-        };
         let handler = on(
-            method,
+            MethodFilter::try_from(method::<R>()).unwrap_or(MethodFilter::GET),
             move |State(server): Shared, Path(path): Path<Pairs>, Query(query): Query<Pairs>, body: Bytes| {
                 route.answer::<R>(server, [query, path].concat(), body)
             },

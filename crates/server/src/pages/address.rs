@@ -3,13 +3,16 @@
 use std::fmt;
 
 use axum::http::Uri;
+use bugsig_app::StoredRun;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::form_urlencoded;
 
 use crate::reply::Refusal;
 
 /// These follow the reader from page to page.
-const SCOPE: [&str; 6] = ["since", "project", "workflow", "job", "branch", "change"];
+const SCOPE: [&str; 7] = ["since", DEFAULT_SINCE, "project", "workflow", "job", "branch", "change"];
+/// The period of a page for which the reader chose none. Its links keep that, so that the counts agree.
+pub const DEFAULT_SINCE: &str = "period";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 #[derive(Clone, Default)]
@@ -65,6 +68,20 @@ impl Address {
         Self { path: path.to_owned(), pairs: self.scope() }
     }
 
+    /// Another page, with only what the reader has chosen.
+    pub fn afresh(&self, path: &str) -> Self {
+        self.to(path).with(DEFAULT_SINCE, "")
+    }
+
+    /// Empty for all time.
+    pub fn since(&self) -> &str {
+        let since = [self.get("since"), self.get(DEFAULT_SINCE)]
+            .into_iter()
+            .map(str::trim)
+            .find(|own| !own.is_empty());
+        since.filter(|since| !since.eq_ignore_ascii_case("all")).unwrap_or_default()
+    }
+
     pub fn scope(&self) -> Vec<(String, String)> {
         self.pairs.iter().filter(|(name, _)| SCOPE.contains(&name.as_str())).cloned().collect()
     }
@@ -72,6 +89,12 @@ impl Address {
     /// The page of one thing, such as `/runs/7`.
     pub fn under(&self, folder: &str, id: impl ToString) -> Self {
         self.to(&format!("{folder}/{}", utf8_percent_encode(&id.to_string(), RESERVED)))
+    }
+
+    /// The page of the pull request that a run is of.
+    pub fn of_change(&self, run: &StoredRun) -> Self {
+        let page = Self::default().under("/changes", run.change.as_deref().unwrap_or_default());
+        page.with("project", run.job.project.as_deref().unwrap_or_default())
     }
 
     /// A page below this one, such as `/runs/7/log`.

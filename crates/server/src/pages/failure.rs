@@ -1,7 +1,8 @@
 //! One failure: what it looks like, where and when it happens, and what can be done about it.
 
 use askama::Template;
-use bugsig_app::{Filter, LatestFailure};
+use bugsig_app::history::cost::Cost;
+use bugsig_app::{Filter, Label, LatestFailure};
 use bugsig_core::model::{BugRef, Failure, Finding};
 use bugsig_render::html::{ServedLinks, bug_href};
 use bugsig_render::sections::Numbered;
@@ -12,6 +13,7 @@ use super::chart::Chart;
 use super::filters::FilterForm;
 use super::lists::{JobList, RunList};
 use super::origin::Links;
+use super::quarantines::QuarantineForm;
 use super::view::View;
 use super::wording::{Count, Moment, brief, searchable};
 use crate::reply::Reply;
@@ -26,11 +28,14 @@ struct FailurePage<'a> {
     numbered: Numbered<'a>,
     links: Links,
     causes: Vec<&'a Finding>,
-    /// The id of its label.
-    label: Option<String>,
+    label: Option<Label>,
+    quarantine: QuarantineForm,
     /// In the whole history.
     all_runs: u64,
+    explained_runs: u64,
     first_seen: Timestamp,
+    /// In the selected runs.
+    cost: Cost,
     chart: Chart,
     jobs: JobList<'a>,
     runs: RunList<'a>,
@@ -48,6 +53,8 @@ impl FailurePage<'_> {
                 Some("The label is saved. It explains this failure in past and future runs.")
             }
             "unlabelled" if self.label.is_none() => Some("The label is removed, from its runs too."),
+            "quarantined" => Some("The quarantine is set."),
+            "lifted" => Some("The quarantine is lifted. The label stays."),
             _ => None,
         }
     }
@@ -66,6 +73,7 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm, latest: &LatestFailure)
     let filter = Filter { fingerprint: ever.fingerprint.clone(), ..filter.clone() };
     let spread = history.spread(&filter)?;
     let explains_it = |finding: &&Finding| failure.explained_by.contains(&finding.signature);
+    let label = history.label_of(&failure.fingerprint)?;
     let page = FailurePage {
         address: &view.address,
         form,
@@ -74,8 +82,11 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm, latest: &LatestFailure)
         numbered,
         links: Links::of_run(&view.address, &latest.run),
         causes: latest.report.findings.iter().filter(explains_it).collect(),
-        label: history.label_of(&failure.fingerprint)?.map(|label| label.id),
+        quarantine: QuarantineForm::new(&view.address, failure, label.as_ref()),
+        label,
         all_runs: history.count_runs(&ever)?,
+        explained_runs: history.count_explained(&failure.fingerprint)?,
+        cost: history.cost_of_failure(&failure.fingerprint, &filter, &spread.jobs)?,
         first_seen: history.first_seen(&ever)?.unwrap_or(latest.run.started),
         chart: Chart::of_runs("Runs that had it", &spread.calendar, &spread.trend),
         jobs: JobList::new(view, spread.jobs)?,

@@ -7,9 +7,9 @@ use bugsig_app::{Choices, Filter, Snapshot};
 use bugsig_core::text::words::closest;
 use jiff::{SignedDuration, Timestamp};
 
-use super::address::{Address, given, is_paging};
+use super::address::{Address, DEFAULT_SINCE, given, is_paging};
 use super::view::View;
-use super::wording::{Moment, brief};
+use super::wording::{Moment, brief, without_flags};
 use crate::reply::{Refusal, Reply};
 
 /// With no period chosen, a page starts on the day of the run that is this far from the newest.
@@ -20,7 +20,8 @@ const ALL_TIME: &str = "all";
 const PERIODS: [(&str, &str); 5] =
     [("24h", "24 hours"), ("7d", "7 days"), ("30d", "30 days"), ("90d", "90 days"), (ALL_TIME, "All")];
 /// Links set these. They have no field, and show as tags that remove them.
-const TAGS: [(&str, &str); 7] = [
+const TAGS: [(&str, &str); 8] = [
+    ("run", "Run"),
     ("workflow", "Workflow"),
     ("change", "Change"),
     ("signature", "Signature"),
@@ -75,8 +76,12 @@ impl FilterForm<'_> {
 
     /// The text and the address of each, and whether it is the chosen one.
     fn periods(&self) -> Vec<(&'static str, Address, bool)> {
-        let chosen = given(self.address.get("since")).unwrap_or(ALL_TIME.to_owned());
-        PERIODS.map(|(value, text)| (text, self.address.filtered("since", value), value == chosen)).into()
+        let chosen = given(self.address.since()).unwrap_or(ALL_TIME.to_owned());
+        PERIODS
+            .map(|(value, text)| {
+                (text, self.address.filtered("since", value).with(DEFAULT_SINCE, ""), value == chosen)
+            })
+            .into()
     }
 
     /// The text of each, and the address without it.
@@ -133,15 +138,18 @@ impl View<'_> {
             Err(Refusal { status: StatusCode::BAD_REQUEST, message }) => view.page_with(
                 StatusCode::BAD_REQUEST,
                 title,
-                BadFilter { title, form: &form, message: &message },
+                BadFilter { title, form: &form, message: &without_flags(&message) },
             ),
             reply => reply,
         }
     }
 
     pub fn since_by_default(&self, since: impl FnOnce() -> Result<String, Refusal>) -> Result<Self, Refusal> {
-        let is_chosen = !self.address.get("since").is_empty();
-        let address = if is_chosen { self.address.clone() } else { self.address.with("since", since()?) };
+        let address = match (self.address.get("since"), self.address.get(DEFAULT_SINCE)) {
+            ("", "") => self.address.with(DEFAULT_SINCE, since()?),
+            ("", _) => self.address.clone(),
+            _ => self.address.with(DEFAULT_SINCE, ""),
+        };
         Ok(self.at(address))
     }
 }
@@ -161,7 +169,7 @@ pub fn latest_week(history: &Snapshot, address: &Address) -> Result<String, Refu
 
 pub fn filter_of(address: &Address) -> Result<Filter, Refusal> {
     let mut fields = serde_json::Map::new();
-    for (name, text) in address.pairs.iter().filter(|(name, text)| name != "since" || text != ALL_TIME) {
+    for (name, text) in &address.with("since", address.since()).pairs {
         fields.extend(given(text).map(|text| (name.to_owned(), text.into())));
     }
     let runs: RunSelection = serde_json::from_value(fields.into()).map_err(Refusal::bad_request)?;

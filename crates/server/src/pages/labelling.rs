@@ -6,6 +6,7 @@ use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use bugsig_app::{Filter, LabelRequest, Labelled};
 use bugsig_core::Catalog;
+use bugsig_core::model::run_link;
 
 use super::address::{Address, given};
 use super::lists::RunList;
@@ -23,8 +24,14 @@ pub struct LabelForm {
 }
 
 impl LabelForm {
-    fn request(&self) -> LabelRequest {
-        let bugs = self.bug.split([' ', ',']).filter_map(given).collect();
+    /// `#341` is an issue of the project in which the failure last occurred.
+    fn request(&self, view: &View, name: &str) -> LabelRequest {
+        let in_project = |bug: String| {
+            let link =
+                || run_link::issue(&view.history().ok()?.latest_failure(name).ok()?.run.url?, &bug[1..]);
+            bug.starts_with('#').then(link).flatten().unwrap_or(bug)
+        };
+        let bugs = self.bug.split([' ', ',']).filter_map(given).map(in_project).collect();
         LabelRequest { title: given(&self.title), bugs, retry: Some(self.retry), ..LabelRequest::default() }
     }
 
@@ -56,7 +63,8 @@ pub async fn preview(visit: Visit, Path(name): Path<String>, Query(entered): Que
         .show_slowly(move |view, _| {
             let latest = view.history()?.latest_failure(&name)?;
             let retry = entered.retry || view.app.is_retried(&latest.report.failures[latest.index]);
-            let request = LabelRequest { dry_run: true, retry: retry.then_some(true), ..entered.request() };
+            let request =
+                LabelRequest { dry_run: true, retry: retry.then_some(true), ..entered.request(view, &name) };
             let labelled = view.app.label(&name, &request).map_err(Refusal::from);
             let drafted = labelled.as_ref().ok().and_then(|labelled| LabelForm::of_draft(&labelled.yaml));
             draw(view, &name, drafted.unwrap_or(entered), labelled)
@@ -67,7 +75,8 @@ pub async fn preview(visit: Visit, Path(name): Path<String>, Query(entered): Que
 pub async fn save(visit: Visit, Path(name): Path<String>, Form(entered): Form<LabelForm>) -> Reply {
     visit
         .show_slowly(move |view, _| {
-            match view.app.label(&name, &LabelRequest { replaces_bugs: true, ..entered.request() }) {
+            match view.app.label(&name, &LabelRequest { replaces_bugs: true, ..entered.request(view, &name) })
+            {
                 Ok(labelled) => {
                     redirect(&view.address.under("/failures", labelled.fingerprint).with("done", "labelled"))
                 }

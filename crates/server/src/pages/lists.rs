@@ -4,8 +4,10 @@ use askama::Template;
 use bugsig_app::history::failure_list::ListedFailure;
 use bugsig_app::history::jobs::JobShare;
 use bugsig_app::{FailureLine, Filter, StoredRun};
+use bugsig_render::html::ServedLinks;
 
 use super::address::Address;
+use super::origin::Links;
 use super::view::View;
 use super::wording::{Count, Moment, brief};
 use crate::reply::Refusal;
@@ -79,9 +81,39 @@ impl Pager {
 #[template(path = "pages/run_list.html")]
 pub struct RunList<'a> {
     address: &'a Address,
-    /// Each with the failure that was asked for, or else its first.
-    runs: Vec<(StoredRun, Option<FailureLine>)>,
+    runs: Vec<ListedRun>,
     pub pager: Pager,
+}
+
+struct ListedRun {
+    run: StoredRun,
+    /// The one that was asked for, or else its first.
+    failure: Option<FailureLine>,
+    /// Where that leads: to its page, or for a flake, which has none, to its output.
+    link: String,
+    /// In the list of a test's runs: what the test did.
+    result: Option<&'static str>,
+}
+
+impl ListedRun {
+    fn new(view: &View, run: StoredRun, filter: &Filter) -> Result<Self, Refusal> {
+        let history = view.history()?;
+        let failure = history.failure_line(run.id, filter)?;
+        let page = |failure: &FailureLine| view.address.under("/failures", &failure.fingerprint).to_string();
+        let link = failure.as_ref().map(page).unwrap_or_default();
+        let mut listed = Self { run, failure, link, result: None };
+        let Some(test) = &filter.test else { return Ok(listed) };
+        let is_flake = listed.failure.is_none() || history.has_passed_on_rerun(listed.run.id, test)?;
+        listed.result = Some(if is_flake { "flaked" } else { "failed" });
+        if listed.failure.is_none()
+            && let Some(flake) = history.flake(listed.run.id, test)?.filter(|flake| !flake.guess)
+        {
+            let links = Links::of_run(&view.address, &listed.run);
+            listed.link = links.line(&flake.file, &flake.line, &flake.test).unwrap_or(links.page.to_string());
+            listed.failure = Some((&flake).into());
+        }
+        Ok(listed)
+    }
 }
 
 impl<'a> RunList<'a> {
@@ -90,8 +122,7 @@ impl<'a> RunList<'a> {
         let listing = view.history()?.runs(filter, pager.offset, pager.length)?;
         let mut runs = Vec::new();
         for run in listing.runs {
-            let failure = view.history()?.failure_line(run.id, filter)?;
-            runs.push((run, failure));
+            runs.push(ListedRun::new(view, run, filter)?);
         }
         Ok(Self { address: &view.address, runs, pager: pager.of(listing.total) })
     }

@@ -1,11 +1,12 @@
 //! A kept log, opened at a line.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use askama::Template;
 use axum::response::IntoResponse;
-use bugsig_app::history::kept_logs::{KeptLog, kept_logs, readable};
-use bugsig_core::model::Report;
+use bugsig_app::history::kept_logs::{KeptLog, in_full, kept_logs, readable};
+use bugsig_core::model::{Failure, Report};
 use bugsig_render::html::ServedLinks;
 
 use super::address::Address;
@@ -59,7 +60,8 @@ impl LogPage<'_> {
 }
 
 fn address_of(here: &Address, log: &KeptLog) -> Address {
-    here.to(&here.path).with("file", log.file).with("test", log.test.unwrap_or_default())
+    let line = log.test_line().map(|line| line.to_string()).unwrap_or_default();
+    here.to(&here.path).with("file", log.file).with("test", log.test.unwrap_or_default()).with("line", line)
 }
 
 /// To a report, all of a test's output is on the `line` of its case. So its own lines are named by `row`.
@@ -69,7 +71,7 @@ fn line_parameter(log: &KeptLog) -> &'static str {
 
 /// The log that an address names, and the line that it names there.
 ///
-/// Among the logs of `file`, the one of `test` wins, then the test whose case is on `line`, then the first.
+/// Among the logs of `file`, it is the test that has both the name and the line, or else either, or else the file's own.
 /// So `file=junit.xml&line=40&row=3` is row 3 of the output of the test on line 40.
 pub fn find<'a>(
     logs: &'a [KeptLog<'a>],
@@ -77,10 +79,12 @@ pub fn find<'a>(
 ) -> Result<(&'a KeptLog<'a>, Option<u64>), Refusal> {
     let file = address.get("file");
     let line = address.number("line")?.map(|line| line as u64);
-    let mut of_file = logs.iter().filter(|log| file.is_empty() || log.file == file);
-    let named = of_file.clone().find(|log| log.test == Some(address.get("test")));
-    let log =
-        named.or_else(|| of_file.clone().find(|log| log.test_line() == line)).or_else(|| of_file.next());
+    let test = address.get("test");
+    let fit = |log: &KeptLog| (log.test == Some(test), line.is_some() && log.test_line() == line);
+    let is_any_wanted = test.is_empty() && line.is_none();
+    let of_file = logs.iter().filter(|log| file.is_empty() || log.file == file);
+    let fitting = of_file.filter(|log| is_any_wanted || log.test.is_none() || fit(log) != (false, false));
+    let log = fitting.min_by_key(|log| Reverse(fit(log)));
     let log = log.ok_or_else(|| {
         Refusal::not_found("that text was not kept; only a job's own logs and its failed tests are")
     })?;
@@ -92,6 +96,7 @@ pub fn show(view: &View) -> Reply {
     let kept = view.kept(&page.path)?;
     let all_logs = kept_logs(&kept.text);
     let (log, chosen) = find(&all_logs, &view.address)?;
+    let chosen = chosen.or_else(|| reason_in(log, &kept.report));
     if view.address.has("raw", "true") {
         return Ok(log.text().into_response());
     }
@@ -110,6 +115,15 @@ pub fn show(view: &View) -> Reply {
     view.page(&brief(log.test.unwrap_or(log.file)), page)
 }
 
+/// In a test's output, the line that says why it failed.
+fn reason_in(log: &KeptLog, report: &Report) -> Option<u64> {
+    let is_own = |failure: &&Failure| failure.file == log.file && Some(failure.line) == log.test_line();
+    let failures = report.failures.iter().chain(&report.flakes).filter(is_own);
+    let failure = failures.max_by_key(|failure| failure.test.as_deref() == log.test)?;
+    let start = &failure.text[..failure.text.floor_char_boundary(200)];
+    log.lines().find(|(_, text)| text.contains(start)).map(|(number, _)| number)
+}
+
 fn rows(log: &KeptLog, report: &Report, chosen: Option<u64>, pager: &Pager) -> Vec<Row> {
     let in_this_log = report.failures.iter().filter(|failure| failure.file == log.file && log.test.is_none());
     let failures: HashSet<u64> = in_this_log.map(|failure| failure.line).collect();
@@ -118,7 +132,7 @@ fn rows(log: &KeptLog, report: &Report, chosen: Option<u64>, pager: &Pager) -> V
     for (number, text) in log.lines().skip(pager.offset).take(pager.length) {
         rows.push(Row {
             number,
-            text: readable(text),
+            text: if Some(number) == chosen { in_full(text) } else { readable(text) },
             gap: number.saturating_sub(previous + 1),
             is_chosen: Some(number) == chosen,
             is_failure: failures.contains(&number),

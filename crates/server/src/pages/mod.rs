@@ -2,6 +2,7 @@
 
 mod address;
 mod bugs;
+mod changes;
 mod chart;
 mod failure;
 mod failures;
@@ -13,6 +14,7 @@ mod log;
 mod origin;
 mod overview;
 mod playground;
+mod quarantines;
 mod runs;
 mod search;
 mod sign_in;
@@ -49,6 +51,10 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/failures/{fingerprint}/label", get(labelling::preview).post(labelling::save))
         .route("/failures/{fingerprint}/unlabel", post(labelling::undo))
         .route("/failures/{fingerprint}/file", page_of(filing::preview).post(filing::submit))
+        .route("/failures/{fingerprint}/quarantine", post(quarantines::change))
+        .route("/quarantines", page(quarantines::list))
+        .route("/changes", page(changes::list))
+        .route("/changes/{number}", page_of(changes::one))
         .route("/tests", page(tests::list))
         .route("/test", page(tests::one))
         .route("/runs", page(runs::list))
@@ -71,7 +77,7 @@ pub fn routes() -> Router<Arc<Server>> {
         )
         .route("/logout", post(sign_in::sign_out))
         .route("/assets/drop.js", script(include_str!("../../templates/pages/drop.js")))
-        .route("/assets/page.js", script(include_str!("../../templates/pages/page.js")))
+        .route(crate::access::PAGE_SCRIPT, script(include_str!("../../templates/pages/page.js")))
 }
 
 /// A page that is quick to draw.

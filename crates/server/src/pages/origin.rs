@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use bugsig_app::{Completeness, StoredRun};
-use bugsig_core::model::Failure;
+use bugsig_core::model::kept::{Chunk, KeptText};
+use bugsig_core::model::{Failure, Report};
 use bugsig_render::html::ServedLinks;
 
 use super::address::Address;
@@ -17,11 +18,30 @@ impl View<'_> {
         match path.split('/').collect::<Vec<_>>()[..] {
             ["", "runs", id] => {
                 let history = self.history()?;
-                let (report, text) = history.kept(history.run(id)?.id)?;
+                let (report, mut text) = history.kept(history.run(id)?.id)?;
+                add_flakes(&mut text, &report);
                 Ok(Arc::new(Kept { report, text }))
             }
             ["", "triage", key, job] => self.server.triage_cache.get(key)?.job(job),
             _ => Err(Refusal::not_found(format!("`{path}` is neither a run nor the result of a triage"))),
+        }
+    }
+}
+
+/// Of a flaky test in a results file, only the excerpt is kept.
+fn add_flakes(text: &mut KeptText, report: &Report) {
+    for flake in &report.flakes {
+        let has_it =
+            |own: &Chunk| own.file == flake.file && own.test_line.is_none_or(|line| line == flake.line);
+        if !text.chunks.iter().any(has_it) {
+            text.chunks.push(Chunk {
+                file: flake.file.clone(),
+                test: flake.test.clone(),
+                test_line: Some(flake.line),
+                first_line: 1,
+                text: format!("{}\n", flake.excerpt.text),
+                ..Chunk::default()
+            });
         }
     }
 }
@@ -46,6 +66,17 @@ impl Links {
             is_recorded: true,
         }
     }
+
+    /// `row` is a line of a test's output.
+    pub fn row(&self, file: &str, line: u64, test: Option<&str>, row: Option<u64>) -> String {
+        let log = self
+            .page
+            .join("log")
+            .with("file", file)
+            .with("line", line)
+            .with("test", test.unwrap_or_default());
+        format!("{}#here", log.with("row", row.map(|row| row.to_string()).unwrap_or_default()))
+    }
 }
 
 impl ServedLinks for Links {
@@ -54,8 +85,7 @@ impl ServedLinks for Links {
     }
 
     fn line(&self, file: &str, line: &u64, test: &Option<String>) -> Option<String> {
-        let log = self.page.join("log").with("file", file).with("line", line);
-        self.has_text.then(|| format!("{}#here", log.with("test", test.as_deref().unwrap_or_default())))
+        self.has_text.then(|| self.row(file, *line, test.as_deref(), None))
     }
 
     fn failure(&self, failure: &Failure) -> Option<String> {

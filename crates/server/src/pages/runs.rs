@@ -74,7 +74,7 @@ pub fn one(view: &View, id: RunId) -> Reply {
     let address = &view.address;
     let report = view.history()?.review(run)?;
     let (flakes, flakes_pager) = Pager::new(view, "offset", FLAKES, "flaky test")?.cut(flakes(&report));
-    let links = Links::of_run(address, run);
+    let links = Links { has_text: view.history()?.has_text(run.id)?, ..Links::of_run(address, run) };
     view.page(&format!("Run {id}"), RunPage { address, run, report, links, flakes, flakes_pager })
 }
 

@@ -1,11 +1,12 @@
 //! Search of the recorded logs.
 
 use askama::Template;
-use bugsig_app::history::search::{Case, Hit, MOST_CONTEXT, RunsWithHits, Search, SearchPattern};
+use bugsig_app::history::search::{
+    Case, Hit, MOST_CONTEXT, RunWithHits, RunsWithHits, Search, SearchPattern,
+};
 use bugsig_app::{Filter, StoredRun};
 use bugsig_core::Options;
 use bugsig_core::text::words::{inert, shortened};
-use bugsig_render::html::ServedLinks;
 
 use super::address::Address;
 use super::chart::Chart;
@@ -14,16 +15,17 @@ use super::lists::{JobList, Pager};
 use super::origin::Links;
 use super::view::{View, Visit};
 use super::wording::{Count, Moment, brief};
-use crate::reply::Reply;
+use crate::reply::{Refusal, Reply};
 
 const RUNS: usize = 15;
+const HITS: usize = 50;
 const QUOTE_CHARACTERS: usize = 300;
 const DEFAULT_CONTEXT: usize = 1;
 const CONTEXTS: [(&str, &str); 4] = [("", "1 line"), ("0", "none"), ("3", "3 lines"), ("10", "10 lines")];
 const FIELDS: [Field; 3] = [
-    Field { name: "q", label: "Text or a regex", input: Input::Search },
+    Field { name: "q", label: "Text", input: Input::Search },
     Field { name: "context", label: "Context", input: Input::Choice(&CONTEXTS) },
-    Field { name: "fixed", label: "Plain text (-F)", input: Input::Checkbox },
+    Field { name: "regex", label: "It is a regex", input: Input::Checkbox },
 ];
 
 #[derive(Template)]
@@ -32,6 +34,8 @@ struct SearchPage<'a> {
     address: &'a Address,
     form: &'a FilterForm<'a>,
     results: Option<Results<'a>>,
+    /// In place of those, if the address names a run.
+    one_run: Option<(RunWithHits, Pager)>,
 }
 
 struct Results<'a> {
@@ -43,7 +47,7 @@ struct Results<'a> {
 
 impl SearchPage<'_> {
     fn link(&self, run: &StoredRun, hit: &Hit) -> String {
-        Links::of_run(self.address, run).line(&hit.file, &hit.line, &hit.test).unwrap_or_default()
+        Links::of_run(self.address, run).row(&hit.file, hit.line, hit.test.as_deref(), hit.row)
     }
 
     fn parts(&self, hit: &Hit) -> [String; 3] {
@@ -65,13 +69,21 @@ pub async fn show(visit: Visit) -> Reply {
 
 fn draw(view: &View, filter: &Filter, form: &FilterForm, options: &Options) -> Reply {
     let address = &view.address;
-    if address.get("q").is_empty() {
-        return view.page("Search the logs", SearchPage { address, form, results: None });
+    let text = address.get("q");
+    let empty = SearchPage { address, form, results: None, one_run: None };
+    if text.trim().is_empty() {
+        return view.page("Search the logs", empty);
     }
-    let pattern = SearchPattern::new(address.get("q"), address.has("fixed", "true"), Case::Smart)?;
+    let is_regex = address.has("regex", "true");
+    let pattern =
+        if is_regex { SearchPattern::new(text, false, Case::Smart) } else { SearchPattern::pasted(text) }?;
     let context = address.number("context")?.unwrap_or(DEFAULT_CONTEXT).min(MOST_CONTEXT);
-    let pager = Pager::new(view, "offset", RUNS, "run")?;
     let search = Search { pattern: &pattern, filter, context, limit: 0 };
+    if !address.get("run").is_empty() {
+        return view
+            .page(&brief(text), SearchPage { one_run: Some(in_one_run(view, &search, options)?), ..empty });
+    }
+    let pager = Pager::new(view, "offset", RUNS, "run")?;
     let mut found = view.history()?.search(&search, options, pager.offset, pager.length)?;
     let mut jobs = std::mem::take(&mut found.summary.jobs);
     jobs.retain(|job| job.matched > 0);
@@ -81,5 +93,15 @@ fn draw(view: &View, filter: &Filter, form: &FilterForm, options: &Options) -> R
         pager: pager.of(found.summary.matched),
         found,
     };
-    view.page(&brief(address.get("q")), SearchPage { address, form, results: Some(results) })
+    view.page(&brief(text), SearchPage { results: Some(results), ..empty })
+}
+
+fn in_one_run(view: &View, search: &Search, options: &Options) -> Result<(RunWithHits, Pager), Refusal> {
+    let history = view.history()?;
+    let pager = Pager::new(view, "offset", HITS, "matching line")?;
+    let search = Search { limit: pager.offset.saturating_add(pager.length), ..*search };
+    let mut found = history.search_run(&search, options, history.run(view.address.get("run"))?)?;
+    found.hits.drain(..pager.offset.min(found.hits.len()));
+    let pager = pager.of(found.lines);
+    Ok((found, pager))
 }

@@ -24,17 +24,22 @@ pub async fn sign_in(
 ) -> Reply {
     let token = server.settings.token.as_ref().filter(|token| access::is_equal(form.token.trim(), token));
     let token = token.ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, access::WRONG_TOKEN))?;
-    let seconds = server.settings.session_length.as_secs();
-    let session = access::session(token, Timestamp::now().as_second().saturating_add_unsigned(seconds));
-    let path = path.unwrap_or_default();
-    let is_own = path.starts_with('/')
-        && !path.starts_with("//")
-        && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    Ok(with_cookie(&headers, &session, seconds, if is_own { &path } else { "/" }))
+    let length = server.settings.session_length;
+    let session = access::session(token, Timestamp::now().checked_add(length).unwrap_or(Timestamp::MAX));
+    // A browser reads `/\host` as another site.
+    let path = path.unwrap_or_default().replace('\\', "%5C");
+    let is_own =
+        path.starts_with('/') && !path.starts_with("//") && path.bytes().all(|byte| byte.is_ascii_graphic());
+    Ok(with_cookie(&headers, &session, length.as_secs(), if is_own { &path } else { "/" }))
 }
 
-pub async fn sign_out(headers: HeaderMap) -> Response {
-    with_cookie(&headers, "", 0, "/overview")
+pub async fn sign_out(State(server): Shared, headers: HeaderMap) -> Reply {
+    if let Some(expiry) =
+        server.settings.token.as_ref().and_then(|token| access::expiry_of_session(&headers, token))
+    {
+        server.ask(move |app| Ok(app.sign_out(expiry)?)).await?;
+    }
+    Ok(([("clear-site-data", "\"cache\"")], with_cookie(&headers, "", 0, "/overview")).into_response())
 }
 
 /// Behind a proxy, only the request's headers tell that the browser speaks HTTPS.

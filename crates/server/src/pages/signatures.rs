@@ -7,6 +7,7 @@ use bugsig_app::Filter;
 use bugsig_bugs::Shown;
 use bugsig_core::model::BugRef;
 use bugsig_core::signature::Signature;
+use bugsig_core::text::yaml_writer;
 use serde_json::Value;
 
 use super::address::Address;
@@ -72,11 +73,12 @@ struct SignaturePage<'a> {
 }
 
 impl SignaturePage<'_> {
-    /// The `match` key and what follows it, without the examples if they stand last.
-    fn clauses(&self) -> &str {
-        let yaml = self.signature.yaml();
-        let rule = yaml.split("\nexamples:").next().filter(|rule| rule.contains("match")).unwrap_or(yaml);
-        rule.find("\nmatch:").map_or(rule, |at| &rule[at + 1..])
+    fn clauses(&self) -> String {
+        let json = self.signature.to_json();
+        let rule = ["match", "fingerprints"]
+            .into_iter()
+            .filter_map(|key| Some((key.to_owned(), json.get(key)?.clone())));
+        yaml_writer::document(&Value::Object(rule.collect()))
     }
 
     /// As they were written.

@@ -15,8 +15,11 @@ use crate::reply::{Refusal, Reply};
 
 const TESTS: usize = 25;
 const FAILURES: usize = 10;
-const FIELDS: [Field; 2] = [
+const ORDERS: [(&str, &str); 4] =
+    [("", "CI time"), ("flakes", "Flakes"), ("rate", "Rate"), ("failures", "Failures")];
+const FIELDS: [Field; 3] = [
     Field { name: "q", label: "Part of a test's name", input: Input::Search },
+    Field { name: "sort", label: "Most first", input: Input::Choice(&ORDERS) },
     Field { name: "flaky", label: "Only flaky ones", input: Input::Checkbox },
 ];
 
@@ -39,7 +42,10 @@ fn draw_list(view: &View, filter: &Filter, form: &FilterForm) -> Reply {
     let address = &view.address;
     let pager = Pager::new(view, "offset", TESTS, "test")?;
     let only_flaky = address.has("flaky", "true");
-    let worst = history.tests(given(address.get("q")), only_flaky, filter, pager.offset, pager.length)?;
+    let order = given(address.get("sort")).map(|word| serde_json::from_value(word.into())).transpose();
+    let order = order.map_err(|error| Refusal::bad_request(format!("`sort`: {error}")))?.unwrap_or_default();
+    let worst =
+        history.tests(given(address.get("q")), only_flaky, order, filter, pager.offset, pager.length)?;
     let calendar = history.calendar(filter)?;
     let mut tests = Vec::new();
     for test in worst.tests {

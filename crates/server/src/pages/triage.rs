@@ -8,17 +8,18 @@ use axum::http::{HeaderMap, StatusCode};
 use bugsig_app::links::{Fetched, client_for};
 use bugsig_app::{Matched, SIMILAR_BUGS, ScanRequest};
 use bugsig_authoring::draft;
+use bugsig_core::log::mask::mask_path;
 use bugsig_core::model::Fact;
 use bugsig_core::model::kept::{Chunk, KeptText};
 use bugsig_render::html::ServedLinks;
 use bugsig_services::http::Host;
-use bugsig_services::link::is_link;
+use bugsig_services::link::{Link, is_link};
 use multer::{Constraints, Multipart, SizeLimit};
 
 use super::address::Address;
 use super::origin::Links;
 use super::view::{View, Visit, redirect};
-use super::wording::{Count, brief};
+use super::wording::{Count, brief, without_flags};
 use crate::access;
 use crate::reply::{Refusal, Reply};
 use crate::state::Server;
@@ -26,6 +27,8 @@ use crate::triage_cache::{Kept, LARGEST_TEXT, Triaged};
 use crate::upload::{self, Upload};
 
 const LARGEST_PASTE: u64 = 8 << 20;
+/// Longer text is a log or a report, whatever links it has.
+const LONGEST_REMARK: usize = 600;
 /// Longer text is a log and not a bug report, so only its failure is compared with known bugs.
 const LARGEST_BUG_REPORT: usize = 256 << 10;
 
@@ -36,6 +39,9 @@ struct TriagePage<'a> {
     hosts: &'a [Host],
     /// What was refused, so that it need not be typed again.
     text: &'a str,
+    record: bool,
+    /// A run's link that has words around it.
+    doubtful_link: Option<&'a str>,
     refusal: Option<&'a str>,
     result: Option<JobResult<'a>>,
 }
@@ -67,6 +73,8 @@ impl<'a> TriagePage<'a> {
             address: &view.address,
             hosts: &view.server.settings.fetch_from,
             text: "",
+            record: false,
+            doubtful_link: None,
             refusal: None,
             result: None,
         }
@@ -84,11 +92,25 @@ pub fn form(view: &View) -> Reply {
 /// The result has an address of its own, which Back and Reload can return to.
 pub async fn submit(visit: Visit, headers: HeaderMap, body: Body) -> Reply {
     let mut entered = TriageForm::default();
-    let fetched = read(&visit.server, &headers, body, &mut entered).await;
+    // The guard's own answer to a late request has no form.
+    let time = visit.server.settings.time_limit.mul_f32(0.9);
+    let late =
+        |_| Err(Refusal::unavailable("that took too long; try again, or download the log and drop it here"));
+    let fetched = tokio::time::timeout(time, read(&visit.server, &headers, body, &mut entered))
+        .await
+        .unwrap_or_else(late);
     visit
-        .show(move |view| match fetched.and_then(|fetched| complete(view, fetched, &entered)) {
-            Ok(triaged) => redirect(&address_of(&view.address, &triaged, 0)),
-            Err(refusal) => refuse(view, &entered.text, &refusal),
+        .show(move |view| {
+            let form = TriagePage { text: &entered.text, record: entered.record, ..TriagePage::empty(view) };
+            match fetched
+                .and_then(|fetched| fetched.map(|fetched| complete(view, fetched, &entered)).transpose())
+            {
+                Ok(Some(triaged)) => redirect(&address_of(&view.address, &triaged, 0)),
+                Ok(None) => {
+                    view.page("Triage", TriagePage { doubtful_link: entered.link_among_words(), ..form })
+                }
+                Err(refusal) => refuse(view, form, &refusal),
+            }
         })
         .await
 }
@@ -96,7 +118,7 @@ pub async fn submit(visit: Visit, headers: HeaderMap, body: Body) -> Reply {
 pub fn result(view: &View, (key, job): (String, String)) -> Reply {
     let triaged = match view.server.triage_cache.get(&key) {
         Ok(triaged) => triaged,
-        Err(refusal) => return refuse(view, "", &refusal),
+        Err(refusal) => return refuse(view, TriagePage::empty(view), &refusal),
     };
     let kept = triaged.job(&job)?;
     let page = view.address.to(&format!("/triage/{}/{job}", triaged.key));
@@ -106,19 +128,35 @@ pub fn result(view: &View, (key, job): (String, String)) -> Reply {
     view.page("Triage", TriagePage { result, ..TriagePage::empty(view) })
 }
 
-fn refuse(view: &View, text: &str, Refusal { status, message }: &Refusal) -> Reply {
-    view.page_with(*status, "Triage", TriagePage { text, refusal: Some(message), ..TriagePage::empty(view) })
+fn refuse(view: &View, form: TriagePage, Refusal { status, message }: &Refusal) -> Reply {
+    view.page_with(*status, "Triage", TriagePage { refusal: Some(&without_flags(message)), ..form })
 }
 
 #[derive(Default)]
 struct TriageForm {
     text: String,
     record: bool,
+    /// `link` or `text`, once the reader has said which of them is meant.
+    meant: String,
 }
 
 impl TriageForm {
     fn link(&self) -> Option<&str> {
-        Some(self.text.trim()).filter(|text| is_link(text) && !text.contains(char::is_whitespace))
+        let alone =
+            Some(self.text.trim()).filter(|text| is_link(text) && !text.contains(char::is_whitespace));
+        alone.or_else(|| self.link_among_words().filter(|_| self.meant == "link"))
+    }
+
+    /// As in a line from a chat: `see <https://…/runs/42>, it failed again`.
+    fn link_among_words(&self) -> Option<&str> {
+        let words = self.text.split(|c: char| c.is_whitespace() || "<>()[]|\"'".contains(c));
+        let mut links = words
+            .map(|word| word.trim_end_matches(['.', ',', ';', ':', '!', '?']))
+            .filter(|word| is_link(word));
+        let is_run = |link: &&str| {
+            Link::parse(link).is_ok_and(|link| !matches!(link, Link::Plain(_))) || link.ends_with(".log")
+        };
+        (self.text.len() <= LONGEST_REMARK).then(|| links.find(is_run))?
     }
 }
 
@@ -133,18 +171,21 @@ fn unreadable(error: multer::Error) -> Refusal {
 }
 
 /// The form sends its file last. Text wins over it, since a browser may send a file that was chosen long ago.
+/// `None` if the reader must first say what is meant.
 async fn read(
     server: &Arc<Server>,
     headers: &HeaderMap,
     body: Body,
     entered: &mut TriageForm,
-) -> Result<Fetched, Refusal> {
+) -> Result<Option<Fetched>, Refusal> {
     let boundary = multer::parse_boundary(access::header_text(headers, "content-type").unwrap_or_default());
     let sizes = SizeLimit::new()
         .whole_stream(server.settings.max_upload + LARGEST_PASTE)
         .for_field("text", LARGEST_PASTE)
-        .for_field("record", 16);
-    let constraints = Constraints::new().size_limit(sizes).allowed_fields(vec!["text", "record", "file"]);
+        .for_field("record", 16)
+        .for_field("meant", 16);
+    let constraints =
+        Constraints::new().size_limit(sizes).allowed_fields(vec!["text", "record", "meant", "file"]);
     let mut form =
         Multipart::with_constraints(body.into_data_stream(), boundary.map_err(unreadable)?, constraints);
     // A request to record keeps the text, which the result's log needs in any case.
@@ -154,13 +195,14 @@ async fn read(
         match (field.name(), field.file_name().filter(|name| !name.is_empty()).map(str::to_owned)) {
             (_, Some(name)) if entered.text.is_empty() => {
                 let matched = upload::read(server, Upload { request, ..Upload::named(&name) }, field).await?;
-                return Ok(named(matched, &name));
+                return Ok(Some(named(matched, &name)));
             }
             (Some("text"), _) => {
                 let text = field.text().await.map_err(unreadable)?;
                 entered.text = if text.trim().is_empty() { String::new() } else { text };
             }
             (Some("record"), _) => entered.record = true,
+            (Some("meant"), _) => entered.meant = field.text().await.map_err(unreadable)?,
             _ => {}
         }
     }
@@ -169,14 +211,19 @@ async fn read(
         let link = link.to_owned();
         let scan =
             server.start_scan(move |app, options| Ok(app.read_link(&link, &client, &options, request)?));
-        return scan.await?.await;
+        return scan.await?.await.map(Some);
+    }
+    if entered.meant.is_empty() && entered.link_among_words().is_some() {
+        return Ok(None);
     }
     let pasted = futures_util::stream::iter([Ok::<_, std::convert::Infallible>(entered.text.clone().into())]);
-    Ok(named(upload::read(server, Upload { request, ..Upload::named("text") }, pasted).await?, "pasted text"))
+    let matched = upload::read(server, Upload { request, ..Upload::named("text") }, pasted).await?;
+    Ok(Some(named(matched, "pasted text")))
 }
 
 fn named(mut matched: Matched, source: &str) -> Fetched {
-    matched.report.run.source = source.to_owned();
+    matched.source = mask_path(source);
+    matched.report.run.source = matched.source.clone();
     Fetched { jobs: vec![matched], warnings: Vec::new() }
 }
 

@@ -14,15 +14,18 @@ use bugsig_core::Options;
 use bugsig_core::model::Problem;
 
 use super::address::Address;
+use super::wording::without_flags;
 use crate::reply::{Refusal, Reply};
 use crate::state::Server;
 
 /// The name and the path of each, and the starts of the other paths that belong to it.
-const SECTIONS: [(&str, &str, &[&str]); 8] = [
+const SECTIONS: [(&str, &str, &[&str]); 10] = [
     ("Overview", "/overview", &[]),
     ("Failures", "/failures", &["/unknown"]),
     ("Tests", "/tests", &["/test"]),
     ("Runs", "/runs", &[]),
+    ("Pull requests", "/changes", &[]),
+    ("Quarantines", "/quarantines", &[]),
     ("Search", "/search", &[]),
     ("Triage", "/", &["/triage"]),
     ("Signatures", "/signatures", &["/playground"]),
@@ -73,7 +76,7 @@ pub struct View<'a> {
 struct Frame<'a> {
     title: &'a str,
     address: &'a Address,
-    /// False on the sign-in page, which can reach no other route.
+    /// False on the sign-in page, which has no sections.
     is_admitted: bool,
     can_sign_out: bool,
     problems: Vec<Problem>,
@@ -85,7 +88,7 @@ impl Frame<'_> {
     fn sections(&self) -> Vec<(&'static str, Address, bool)> {
         let first = self.address.path.split('/').take(2).collect::<Vec<_>>().join("/");
         let section = |(name, path, others): (_, &str, &[&str])| {
-            (name, self.address.to(path), path == first || others.contains(&first.as_str()))
+            (name, self.address.afresh(path), path == first || others.contains(&first.as_str()))
         };
         SECTIONS.map(section).into()
     }
@@ -141,6 +144,8 @@ struct ErrorPage<'a> {
 
 pub fn error(status: StatusCode, message: &str, return_to: &str) -> Response {
     let is_admitted = status != StatusCode::UNAUTHORIZED;
+    // Only the server's operator meets a refused host name.
+    let message = &if status == StatusCode::FORBIDDEN { message.to_owned() } else { without_flags(message) };
     let frame = Frame {
         title: if is_admitted { status.canonical_reason().unwrap_or("Error") } else { "Sign in" },
         address: &Address::default(),

@@ -1,8 +1,11 @@
-//! Numbers and times, as methods for the templates.
+//! Numbers, times and messages, as the templates show them.
 
 use bugsig_core::log::shape::{self, Piece};
+use bugsig_core::log::time;
+use bugsig_core::model::{Fact, Report};
 use bugsig_core::text::words;
-use jiff::Timestamp;
+use bugsig_render::html::ServedLinks;
+use jiff::{SignedDuration, Timestamp};
 
 pub trait Count: Copy + TryInto<u64> {
     /// `1 run`, `2,400 runs`.
@@ -72,4 +75,42 @@ pub fn searchable(line: &str) -> String {
     });
     let longest = pieces.max_by_key(|text| text.len()).unwrap_or_default();
     longest.trim().trim_end_matches('…').chars().take(120).collect()
+}
+
+/// A message without its advice to use a flag, which a page's reader cannot follow.
+pub fn without_flags(message: &str) -> String {
+    let has_flag = |advice: &str| advice.split(' ').any(|word| word.starts_with("--") || word == "-F");
+    let mut clauses = message.split("; ");
+    let mut kept = Vec::from_iter(clauses.next().map(str::to_owned));
+    for clause in clauses {
+        let choices = Vec::from_iter(clause.split(", or ").filter(|choice| !has_flag(choice)));
+        kept.extend((!choices.is_empty()).then(|| choices.join(", or ")));
+    }
+    kept.join("; ")
+}
+
+/// A report as a page shows it.
+pub fn served(report: &Report, links: &dyn ServedLinks) -> String {
+    let mut report = report.clone();
+    report.problems.iter_mut().for_each(|problem| problem.message = without_flags(&problem.message));
+    report.quarantine_withheld = report.quarantine_withheld.as_deref().map(without_flags);
+    for finding in &mut report.findings {
+        finding.reason = finding.reason.as_deref().map(without_flags);
+    }
+    bugsig_render::html::served(&report, links)
+}
+
+/// A fact's value, with times in words.
+pub fn fact(name: &str, value: &str) -> String {
+    let seconds = value.parse().ok().filter(|_| name == Fact::Duration.as_str());
+    match (time::moment(value).filter(|_| ["started", "finished"].contains(&name)), seconds) {
+        (Some(time), _) => format!("{} UTC", time.minute()),
+        (_, Some(seconds)) => format!("{:#}", SignedDuration::from_secs(seconds)),
+        _ => value.to_owned(),
+    }
+}
+
+/// A commit as people know it.
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
 }

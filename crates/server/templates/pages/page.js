@@ -51,6 +51,13 @@ function numberLines(area) {
   update();
 }
 
+/** The server never sees the fragment of the link that led here. A redirect keeps that of the form's address. */
+function keepFragment() {
+  const form = document.getElementById("sign-in");
+  if (form instanceof HTMLFormElement) form.action += location.hash;
+}
+
+keepFragment();
 document.addEventListener("submit", becomeBusy);
 // Back shows a page as it was left, and Escape stops a request.
 window.addEventListener("pageshow", becomeIdle);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use bugsig_core::Error;
 use bugsig_core::model::{JobKey, Verdict};
+use jiff::Timestamp;
 
 use super::marks::{COUNTED_RUN, CountedRun, counted_run};
 use super::runs::{COLUMNS, Place, RunId, StoredRun};
@@ -50,7 +51,7 @@ impl Attempt {
     pub fn failed_legs(&self) -> impl Iterator<Item = &StoredRun> {
         self.legs
             .iter()
-            .filter(|leg| leg.run.verdict != Verdict::Passed && !leg.was_aborted)
+            .filter(|leg| leg.run.verdict != Verdict::Passed && !leg.run.was_aborted)
             .map(|leg| &leg.run)
     }
 
@@ -69,11 +70,11 @@ impl Attempt {
     pub fn has_reached_tests(&self) -> bool {
         self.legs
             .iter()
-            .all(|leg| leg.run.verdict == Verdict::Passed || (leg.has_failed_test && !leg.was_aborted))
+            .all(|leg| leg.run.verdict == Verdict::Passed || (leg.has_failed_test && !leg.run.was_aborted))
     }
 
     pub fn has_failed_test(&self) -> bool {
-        self.legs.iter().any(|leg| leg.has_failed_test && !leg.was_aborted)
+        self.legs.iter().any(|leg| leg.has_failed_test && !leg.run.was_aborted)
     }
 
     /// Whether it passed, or ran all the tests of `earlier`. A runner that stops at its first failure runs fewer.
@@ -111,6 +112,18 @@ impl Store {
             head.as_ref() == Some(commit)
         });
         Ok(attempts)
+    }
+
+    /// The legs that tell how a job stands on a change, whose newest run this is. A rerun of only some failed legs
+    /// leaves the attempt before it standing.
+    pub fn standing_legs(&self, newest: &StoredRun) -> Result<Vec<StoredRun>, Error> {
+        let Some(commit) = &newest.commit else { return Ok(vec![newest.clone()]) };
+        let now = (Timestamp::MAX, RunId::MAX);
+        let mut attempts = self.attempts(&newest.job, Series::Commit(commit), Side::Before, now, 8)?;
+        attempts.retain(|attempt| attempt.first().change == newest.change);
+        attempts.dedup_by(|later, earlier| later.is_partial_rerun_of(earlier));
+        let legs = attempts.pop().map(|latest| latest.legs.into_iter().map(|leg| leg.run).collect());
+        Ok(legs.unwrap_or_else(|| vec![newest.clone()]))
     }
 
     /// About `count` of those that have a leg on this side of `place`, or all if there are fewer. Oldest first.

@@ -1,6 +1,7 @@
 //! The failures of a period by fingerprint, with the counts that tell a new or a growing one.
 
 use bugsig_core::Error;
+use bugsig_core::model::Failure;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,16 +27,43 @@ pub struct FailureGroup {
 }
 
 /// What a list shows of a failure.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct FailureLine {
     pub fingerprint: String,
     pub test: Option<String>,
     pub text: String,
     pub guess: bool,
+    #[serde(default)]
+    pub is_explained: bool,
+    #[serde(default)]
+    pub owners: Vec<String>,
 }
 
+impl From<&Failure> for FailureLine {
+    fn from(failure: &Failure) -> Self {
+        Self {
+            fingerprint: failure.fingerprint.clone(),
+            test: failure.test.clone(),
+            text: failure.text.clone(),
+            guess: failure.guess,
+            is_explained: failure.is_explained(),
+            owners: failure.owners.clone(),
+        }
+    }
+}
+
+const LINES_OF_RUN: &str =
+    "SELECT fingerprint, test, text, is_guess, is_explained, owners FROM run_failures WHERE run = ?1";
+
 fn failure_line(row: &Row) -> Result<FailureLine, Fault> {
-    Ok(FailureLine { fingerprint: row.get(0)?, test: row.get(1)?, text: row.get(2)?, guess: row.get(3)? })
+    Ok(FailureLine {
+        fingerprint: row.get(0)?,
+        test: row.get(1)?,
+        text: row.get(2)?,
+        guess: row.get(3)?,
+        is_explained: row.get(4)?,
+        owners: serde_json::from_str(row.get(5)?).unwrap_or_default(),
+    })
 }
 
 impl Store {
@@ -88,17 +116,18 @@ impl Store {
         })
     }
 
-    /// A run's first failure. One that has the filter's fingerprint or test goes before the others.
+    /// A run's first failure that has the filter's fingerprint and test.
     pub fn failure_line(&self, run: RunId, filter: &Filter) -> Result<Option<FailureLine>, Error> {
-        let sql = "SELECT fingerprint, test, text, is_guess FROM run_failures WHERE run = ?1 \
-                   ORDER BY coalesce(fingerprint = ?2, FALSE) DESC, coalesce(test_id = ?3, FALSE) DESC, position";
-        self.select_first(sql, params![run, filter.fingerprint, filter.test], failure_line)
+        let sql = format!(
+            "{LINES_OF_RUN} AND fingerprint = coalesce(?2, fingerprint) \
+             AND coalesce(test_id, '') = coalesce(?3, test_id, '') ORDER BY position"
+        );
+        self.select_first(&sql, params![run, filter.fingerprint, filter.test], failure_line)
     }
 
     /// A run's first `limit` failures.
     pub fn failure_lines(&self, run: RunId, limit: usize) -> Result<Vec<FailureLine>, Error> {
-        let sql = "SELECT fingerprint, test, text, is_guess FROM run_failures WHERE run = ?1 ORDER BY position LIMIT ?2";
-        self.select(sql, params![run, limit], failure_line)
+        self.select(&format!("{LINES_OF_RUN} ORDER BY position LIMIT ?2"), params![run, limit], failure_line)
     }
 }
 

@@ -50,6 +50,13 @@ impl Store {
         self.failures_in(&runs, fingerprint)
     }
 
+    /// How many runs have the failure, with a cause that explains it.
+    pub fn count_explained(&self, fingerprint: &str) -> Result<u64, Error> {
+        let sql = "SELECT count(DISTINCT marks.run) FROM marks CROSS JOIN run_failures WHERE marks.name = ?1 \
+                   AND marks.topic = ?2 AND run_failures.run = marks.run AND fingerprint = ?1 AND is_explained";
+        Ok(self.select_number(sql, params![fingerprint, Topic::Failure])? as u64)
+    }
+
     /// Those of recorded failures and of labels. The first two are enough to tell whether `start` names one.
     pub fn fingerprints_starting_with(&self, start: &str) -> Result<BTreeSet<String>, Error> {
         let recorded = format!(

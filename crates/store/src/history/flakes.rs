@@ -56,7 +56,17 @@ impl Store {
                     self.set_marks(witness, topic, &self.got_past(earlier, witness, own)?)?;
                 }
             } else {
-                self.set_marks(witness, Topic::CameAndWent, &self.came_and_went(earlier, witness)?)?;
+                let mut failures = self.came_and_went(earlier, witness, Topic::Occurrence)?;
+                failures.retain(|name| Occurrence(name.clone()).is_of_test());
+                self.set_marks(witness, Topic::CameAndWent, &failures)?;
+                let commit = &witness.first().commit;
+                let is_rerun = commit.is_some() && earlier.iter().any(|own| own.first().commit == *commit);
+                let tests = if failures.is_empty() || is_rerun {
+                    Vec::new()
+                } else {
+                    self.came_and_went(earlier, witness, Topic::Test)?
+                };
+                self.set_marks(witness, Topic::TestCameAndWent, &tests)?;
             }
         }
         Ok(())
@@ -78,18 +88,23 @@ impl Store {
         Ok(names)
     }
 
-    /// The failed tests of the attempt before `witness` that neither of its neighbours has.
-    fn came_and_went(&self, earlier: &[Attempt], witness: &Attempt) -> Result<Vec<String>, Error> {
+    /// What failed in the attempt before `witness`, and in neither of its neighbours.
+    fn came_and_went(
+        &self,
+        earlier: &[Attempt],
+        witness: &Attempt,
+        topic: Topic,
+    ) -> Result<Vec<String>, Error> {
         let mut telling =
             earlier.iter().rev().filter(|attempt| attempt.has_reached_tests() || attempt.has_failed_test());
         let (Some(middle), Some(first)) = (telling.next(), telling.next()) else { return Ok(Vec::new()) };
-        let mut names = self.failed_in(middle, Topic::Occurrence)?;
-        names.retain(|name| {
-            Occurrence(name.clone()).is_of_test() && first.has_reached_tests() && witness.has_reached_tests()
-        });
+        if !first.has_reached_tests() || !witness.has_reached_tests() {
+            return Ok(Vec::new());
+        }
+        let mut names = self.failed_in(middle, topic)?;
         for neighbour in [first, witness] {
             if !names.is_empty() {
-                names = &names - &self.failed_in(neighbour, Topic::Occurrence)?;
+                names = &names - &self.failed_in(neighbour, topic)?;
             }
         }
         Ok(Vec::from_iter(names))

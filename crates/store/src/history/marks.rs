@@ -21,7 +21,7 @@ impl Marks {
     }
 
     /// Those that need no report.
-    pub fn of_any(CountedRun { run, was_aborted, .. }: &CountedRun) -> Self {
+    pub fn of_any(CountedRun { run, .. }: &CountedRun) -> Self {
         let mut marks = Self::default();
         marks.add(Topic::Run, "", 1);
         match run.kept_text {
@@ -29,7 +29,7 @@ impl Marks {
             Completeness::Part => marks.add(Topic::Text, "part", 1),
             Completeness::Whole => marks.add(Topic::Text, "whole", 1),
         }
-        if *was_aborted {
+        if run.was_aborted {
             marks.add(Topic::Aborted, "", 1);
         } else if run.change.is_none() {
             marks.add(Topic::Branch, run.branch.as_deref().unwrap_or_default(), 1);
@@ -40,7 +40,7 @@ impl Marks {
     pub fn of(counted_run: &CountedRun, report: &Report) -> Self {
         let mut marks = Self::of_any(counted_run);
         // An aborted run is no failure to explain.
-        let has_failed = report.verdict != Verdict::Passed && !counted_run.was_aborted;
+        let has_failed = report.verdict != Verdict::Passed && !counted_run.run.was_aborted;
         if has_failed && report.verdict == Verdict::Unknown && report.failures.is_empty() {
             marks.add(Topic::Silent, "", 1);
         }
@@ -49,7 +49,7 @@ impl Marks {
         }
         for found in report.findings.iter().filter(|finding| finding.status == Status::Matched) {
             marks.add(Topic::Match, &found.signature, 1);
-            if counted_run.was_aborted || (found.recovered && has_failed) {
+            if counted_run.run.was_aborted || (found.recovered && has_failed) {
                 marks.add(Topic::RecoveredMatch, &found.signature, 1);
             }
             if found.regression {
@@ -118,13 +118,11 @@ pub struct CountedRun {
     pub(super) identity: String,
     /// The same for all legs of one attempt.
     pub(super) attempt: String,
-    pub was_aborted: bool,
     pub(super) tests: u64,
     pub(super) has_failed_test: bool,
 }
 
-pub(super) const COUNTED_RUN: &str =
-    "runs.identity, runs.attempt, runs.result, runs.tests, runs.has_failed_test";
+pub(super) const COUNTED_RUN: &str = "runs.identity, runs.attempt, runs.tests, runs.has_failed_test";
 
 /// From [`COLUMNS`] and then [`COUNTED_RUN`].
 pub(super) fn counted_run(row: &Row) -> Result<CountedRun, Fault> {
@@ -132,9 +130,8 @@ pub(super) fn counted_run(row: &Row) -> Result<CountedRun, Fault> {
         run: stored_run(row)?,
         identity: row.get(COLUMN_COUNT)?,
         attempt: row.get(COLUMN_COUNT + 1)?,
-        was_aborted: row.get::<Option<&str>>(COLUMN_COUNT + 2)? == Some("aborted"),
-        tests: row.get(COLUMN_COUNT + 3)?,
-        has_failed_test: row.get(COLUMN_COUNT + 4)?,
+        tests: row.get(COLUMN_COUNT + 2)?,
+        has_failed_test: row.get(COLUMN_COUNT + 3)?,
     })
 }
 
@@ -145,7 +142,7 @@ impl Store {
     }
 
     /// The names of those that count anything.
-    pub(super) fn mark_names(&self, run: RunId, topic: Topic) -> Result<Vec<String>, Error> {
+    pub fn mark_names(&self, run: RunId, topic: Topic) -> Result<Vec<String>, Error> {
         let sql = "SELECT name FROM marks WHERE run = ?1 AND topic = ?2 AND times > 0";
         self.select(sql, params![run, topic], |row| row.get(0))
     }
@@ -218,6 +215,8 @@ pub enum Topic {
     BrokenTest = 24,
     BrokenFailure = 25,
     BrokenCause = 26,
+    /// As `CameAndWent`, for the test with this id, unless this run is a rerun.
+    TestCameAndWent = 27,
 }
 
 /// What has a rate and a cost.

@@ -204,14 +204,14 @@ impl Store {
         })
     }
 
-    /// Whether a later run of its job on its commit got through without it.
-    pub fn has_passed_later(&self, run: RunId, occurrence: &Occurrence) -> Result<bool, Error> {
+    /// Whether a later run of its job on its commit has this mark of getting through.
+    pub fn has_passed_later(&self, run: RunId, topic: Topic, name: &str) -> Result<bool, Error> {
         let sql = "SELECT 1 FROM runs AS own CROSS JOIN runs CROSS JOIN marks \
                    WHERE own.id = ?1 AND runs.commit_id = own.commit_id AND runs.job = own.job \
                    AND runs.workflow = own.workflow AND runs.project = own.project \
                    AND (runs.time, runs.id) > (own.time, own.id) \
                    AND marks.run = runs.id AND marks.topic = ?2 AND marks.name = ?3";
-        self.exists(sql, params![run, Topic::Rerun, occurrence.0])
+        self.exists(sql, params![run, topic, key(name)])
     }
 }
 

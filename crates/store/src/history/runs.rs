@@ -1,5 +1,7 @@
 //! Reads runs and their reports.
 
+use std::collections::HashSet;
+
 use bugsig_core::Error;
 use bugsig_core::model::{JobKey, Report, Verdict};
 use jiff::Timestamp;
@@ -40,6 +42,8 @@ pub struct StoredRun {
     pub commit: Option<String>,
     pub change: Option<String>,
     pub kept_text: Completeness,
+    #[serde(default)]
+    pub was_aborted: bool,
 }
 
 /// The names that recent runs have, for a form to offer.
@@ -59,8 +63,8 @@ impl StoredRun {
 }
 
 pub(super) const COLUMNS: &str = "runs.id, runs.source, runs.url, runs.project, runs.workflow, runs.job, \
-    runs.verdict, runs.labels, runs.time, runs.branch, runs.commit_id, runs.change, runs.kept_text";
-pub(super) const COLUMN_COUNT: usize = 13;
+    runs.verdict, runs.labels, runs.time, runs.branch, runs.commit_id, runs.change, runs.kept_text, runs.result";
+pub(super) const COLUMN_COUNT: usize = 14;
 const RUNS_PER_BATCH: usize = 500;
 /// Jobs and branches that none of this many latest runs has are no longer in use.
 const RECENT_RUNS: usize = 5000;
@@ -78,6 +82,7 @@ pub(super) fn stored_run(row: &Row) -> Result<StoredRun, Fault> {
         commit: row.get(10)?,
         change: row.get(11)?,
         kept_text: row.word(12)?,
+        was_aborted: row.get::<Option<&str>>(13)? == Some("aborted"),
     })
 }
 
@@ -198,6 +203,15 @@ impl Store {
             jobs: self.recent_values("job", limit)?,
             branches: self.recent_values("branch", limit)?,
         })
+    }
+
+    /// The latest run of each of the changes that recent runs are of, newest first.
+    pub fn recent_changes(&self, filter: &Filter, limit: usize) -> Result<Vec<StoredRun>, Error> {
+        let mut seen = HashSet::new();
+        let mut runs = self.runs(filter, 0, RECENT_RUNS)?;
+        runs.retain(|run| run.change.is_some() && seen.insert((run.job.project.clone(), run.change.clone())));
+        runs.truncate(limit);
+        Ok(runs)
     }
 
     /// The most frequent first.

@@ -1,7 +1,6 @@
 //! Stores a run: its report, and the rows that repeat what queries need of it.
 
 use bugsig_core::Error;
-use bugsig_core::log::time;
 use bugsig_core::model::{Fact, Failure, Kind, Report, RunSummary, Status, Verdict};
 use bugsig_core::text::fnv1a;
 use jiff::Timestamp;
@@ -89,7 +88,7 @@ impl Store {
 
     /// `sql` takes `COLUMNS` and then `more`, and returns the id.
     fn save(&self, sql: &str, filed: &Filed, report: &Report, more: Params) -> Result<CountedRun, Error> {
-        let started = report.run.fact(Fact::Started).and_then(time::moment);
+        let started = report.run.started();
         let JobColumns { project, workflow, job } = JobColumns::of(&report.run.job());
         let fact = |fact| report.run.fact(fact).map(key);
         let values = params![
@@ -109,7 +108,7 @@ impl Store {
             report.tests.total,
             report.failures.iter().any(|failure| failure.test_id.is_some()),
             report.run.seconds(),
-            started.unwrap_or(filed.time),
+            started.unwrap_or(filed.time.min(Timestamp::now())),
         ];
         let counted_run = self.counted_run(self.select_number(sql, &[values, more].concat())?)?;
         let run = &counted_run.run;
@@ -158,7 +157,8 @@ impl Store {
                 test_id,
                 file,
                 line,
-                text
+                text,
+                serde_json::json!(failure.owners).to_string()
             ]));
         }
         self.insert("run_failures", &rows, "")

@@ -34,6 +34,7 @@ CREATE TABLE run_failures (
     file TEXT NOT NULL,
     line INTEGER NOT NULL,
     text TEXT NOT NULL,
+    owners TEXT NOT NULL, -- a JSON list
     PRIMARY KEY (run, position)
 );
 
@@ -91,4 +92,23 @@ CREATE TABLE bug_vectors (
 CREATE TABLE listing_threshold (
     confidence DOUBLE PRECISION NOT NULL,
     bugs INTEGER NOT NULL
+);
+
+-- Messages that no webhook has taken yet, in their order.
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY,
+    topic TEXT NOT NULL,
+    json TEXT NOT NULL,
+    attempts INTEGER NOT NULL,
+    due INTEGER NOT NULL
+);
+-- What the notices have said of each subject, so that they say it once.
+CREATE TABLE told (
+    subject TEXT PRIMARY KEY,
+    state TEXT NOT NULL
+);
+
+-- Browsers' sign-ins that were ended early, each by the microsecond at which it would have expired.
+CREATE TABLE sign_outs (
+    expiry INTEGER PRIMARY KEY
 );

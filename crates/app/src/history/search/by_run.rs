@@ -16,6 +16,8 @@ pub struct RunsWithHits {
     /// The runs that match in each period.
     pub trend: Vec<u64>,
     pub runs: Vec<RunWithHits>,
+    /// The earliest that matches.
+    pub first_run: Option<StoredRun>,
 }
 
 pub struct RunWithHits {
@@ -36,17 +38,26 @@ impl Snapshot {
     ) -> Result<RunsWithHits, Error> {
         let store = &self.store;
         let found = search.find(store, options)?;
-        let quoting = Search { limit: HITS_OF_RUN, ..*search };
         let mut runs = Vec::new();
         for (id, _) in found.runs.iter().skip(skip).take(limit) {
             let Some(run) = store.run(*id)? else { continue };
-            let mut own = Found::default();
-            quoting.find_in(store, std::slice::from_ref(&run), options, &mut own)?;
-            let lines = own.by_job.values().map(|total| total.times).sum();
-            runs.push(RunWithHits { run, lines, hits: own.hits });
+            runs.push(self.search_run(&Search { limit: HITS_OF_RUN, ..*search }, options, run)?);
         }
+        let first_run = found.runs.last().map(|(id, _)| store.run(*id)).transpose()?.flatten();
         let calendar = calendar(store, search.filter)?;
         let trend = calendar.counts(found.runs.iter().map(|(_, started)| (calendar.period(*started), 1)));
-        Ok(RunsWithHits { summary: search.summary(store, found)?, calendar, trend, runs })
+        Ok(RunsWithHits { summary: search.summary(store, found)?, calendar, trend, runs, first_run })
+    }
+
+    pub fn search_run(
+        &self,
+        search: &Search,
+        options: &Options,
+        run: StoredRun,
+    ) -> Result<RunWithHits, Error> {
+        let mut found = Found::default();
+        search.find_in(&self.store, std::slice::from_ref(&run), options, &mut found)?;
+        let lines = found.by_job.values().map(|total| total.times).sum();
+        Ok(RunWithHits { run, lines, hits: found.hits })
     }
 }

@@ -31,6 +31,9 @@ pub struct Hit {
     /// In a test's output, the line of its case.
     pub line: u64,
     pub test: Option<String>,
+    /// In a test's output, its line there.
+    #[serde(default)]
+    pub row: Option<u64>,
     pub text: String,
     /// The characters of `text` that match.
     pub span: Range<usize>,
@@ -66,6 +69,7 @@ impl Search<'_> {
                 file: chunk.file.clone(),
                 line: chunk.test_line.unwrap_or(chunk.first_line + index as u64),
                 test: chunk.test.clone(),
+                row: chunk.test_line.map(|_| chunk.first_line + index as u64),
                 text,
                 span,
                 before: self.all_quoted(&lines[at.saturating_sub(self.context)..at]),

@@ -14,7 +14,7 @@ use bugsig_store::Store;
 use bugsig_store::history::{
     By, ChunkKey, Completeness, Filter, PackedChunk, RunId, StoredRun, Topic, Total,
 };
-pub use by_run::RunsWithHits;
+pub use by_run::{RunWithHits, RunsWithHits};
 pub use hits::Hit;
 use jiff::Timestamp;
 pub use pattern::{Case, SearchPattern};

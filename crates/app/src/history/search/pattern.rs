@@ -26,6 +26,15 @@ pub struct SearchPattern {
 }
 
 impl SearchPattern {
+    /// Text as people paste it, whose spaces may differ from the log's.
+    pub fn pasted(text: &str) -> Result<Self, Error> {
+        Self::new(
+            &Vec::from_iter(text.split_whitespace().map(regex::escape)).join(r"\s+"),
+            false,
+            Case::Smart,
+        )
+    }
+
     pub fn new(pattern: &str, is_fixed: bool, case: Case) -> Result<Self, Error> {
         if pattern.is_empty() {
             return Err(Error::Invalid("the pattern is empty; give some words of the message".to_owned()));
