@@ -52,7 +52,11 @@ def history(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[dict[str
         "--fact=result=failed",
     ]
     imports = [PROGRAM, "bugs", "import", str(EXAMPLES / "bugs.jsonl")]
-    for command in [record, [*record, "--fact=change=7", "--fact=base=main"], imports]:
+    for command in [
+        [*record, "--fact=commit=a"],
+        [*record, "--fact=commit=b", "--fact=change=7", "--fact=base=main"],
+        imports,
+    ]:
         subprocess.run(command, env=here, check=True)
     if request.param == "database":
         yield here

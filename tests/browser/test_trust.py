@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from conftest import TOKEN
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Error, Page, expect
 
 LEDGER = "fatal: the ledger lost its epoch fence\n"
 RULE = """id: fence
@@ -67,7 +67,13 @@ def team(tmp_path: Path) -> Iterator[Team]:
 @pytest.fixture
 def address(team: Team) -> Iterator[str]:
     (team.folder / "fence.yaml").write_text(RULE)
-    options = ["--listen=127.0.0.1:0", "-s", "fence.yaml", f"--fetch-from={team.host}", "--time-limit=3s"]
+    options = [
+        "--listen=127.0.0.1:0",
+        "-s",
+        "fence.yaml",
+        f"--fetch-from=http://{team.host}",
+        "--time-limit=3s",
+    ]
     command = [team.program, "serve", *options]
     with subprocess.Popen(
         command, cwd=team.folder, env=team.environment, stderr=subprocess.PIPE, text=True
@@ -229,9 +235,9 @@ def test_a_link_among_words_is_asked_about_and_a_time_out_keeps_the_form(page: P
     expect(page.get_by_label("Record it")).to_be_checked()
     page.get_by_role("button", name="Sign out").click()
     expect(page.locator("h1")).to_have_text("Sign in")
-    # The browser had kept that answer to a form. It now shows an error of its own in its place.
-    page.evaluate("history.back()")
-    page.wait_for_url(re.compile("^chrome-error:"), wait_until="commit")
+    # The browser had kept that answer to a form.
+    with pytest.raises(Error, match="ERR_CACHE_MISS"):
+        page.go_back()
 
 
 def test_words_and_links_fit_a_page(page: Page, team: Team) -> None:

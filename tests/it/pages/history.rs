@@ -110,7 +110,7 @@ fn a_mistyped_filter_gets_the_form_and_the_choices() {
         ("/overview?since=soon", "14d"),
         ("/tests?offset=x", "must be a number"),
         ("/failures?show=nwe", "did you mean `new`"),
-        ("/search?q=(", "not a regex"),
+        ("/search?q=(&regex=true", "not a regex"),
     ] {
         let answer = served.get(path);
         assert_eq!(answer.status, 400, "{path}");
@@ -224,7 +224,7 @@ fn a_search_gives_shares_and_context_and_opens_the_log_at_the_line() {
     for part in
         ["33% 1 of 3 runs", "unit 1 of 2 50%", "starting fatal: the epoch fence was crossed exit status 1"]
     {
-        assert_has(&read(&served, "/search?q=epoch+f.nce"), part);
+        assert_has(&read(&served, "/search?q=epoch+f.nce&regex=true"), part);
     }
     let log = link(&served, "/search?q=epoch", "job.log:2002");
     assert_has(
@@ -247,8 +247,8 @@ fn the_worst_test_is_first_and_has_a_page() {
         sandbox.ok(&["scan", &run, "--record", "--fact", "job=unit"]);
     }
     let served = Served::start(&sandbox, &[]);
-    assert_has(&read(&served, "/tests"), "Last seen totals 3 0 0 100%");
-    assert_has(&read(&served, "/tests?flaky=true"), "Last seen pays 0 1 0 33% 0 just now 1 test");
+    assert_has(&read(&served, "/tests"), "Last seen totals 3 0 100%");
+    assert_has(&read(&served, "/tests?flaky=true"), "Last seen pays 0 1 33% 0 just now 1 test");
     let page = read(&served, &link(&served, "/tests?q=ADD", "adds"));
     for part in [
         "1 run in which it failed",

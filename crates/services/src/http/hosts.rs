@@ -49,7 +49,7 @@ impl Host {
 
     pub fn refusal(url: &Url) -> String {
         format!(
-            "this server does not fetch from {}; its operator can add that with --fetch-from",
+            "this server does not fetch from {}; download the log and drop it here, or have its operator add that with --fetch-from",
             Self(url.clone())
         )
     }
