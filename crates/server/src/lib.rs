@@ -1,6 +1,6 @@
 //! `bugsig serve`: pages and an API over the same [`App`](bugsig_app::App) as the commands.
 //!
-//! This is the only async code. Handlers pass all real work to blocking threads through [`Server`].
+//! Handlers pass all real work to blocking threads through [`Server`].
 
 mod access;
 mod api;
