@@ -47,6 +47,7 @@ def history(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[dict[str
         "scan",
         LOG,
         "--record",
+        "--fact=project=shop",
         "--fact=job=unit",
         "--fact=branch=main",
         "--fact=result=failed",
@@ -76,9 +77,15 @@ def test_each_tool_answers_and_none_records(history: dict[str, str]) -> None:
         ("search_history", {"q": "KeyError: 'tax'", "fixed": True}),
         ("suggest_duplicates", {"title": "git fails on index.lock"}),
         ("show_bug", {"id": "SHOP-27"}),
-        ("show_pull_request", {"change": "#7"}),
+        ("show_pull_request", {"change": 7}),
     )
-    for part in ["KeyError: 'tax'", "Source: ", "latest run of unit on main", "Run again: nothing shows"]:
+    for part in [
+        "KeyError: 'tax'",
+        "Source: ",
+        "latest run of shop: unit on main",
+        "Seen before in",
+        "Run again: nothing shows",
+    ]:
         assert part in diagnosis
     assert "1 broken job" in status and "Found in 2 of 2 runs" in hits
     assert "SHOP-27" in bugs and "index.lock" in bug and "Probably not" in change

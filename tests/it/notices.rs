@@ -1,4 +1,4 @@
-//! What a webhook is told.
+//! What a team is told: by a webhook, and of a pull request.
 
 use std::io::{BufRead, BufReader};
 use std::sync::Arc;
@@ -94,10 +94,10 @@ fn a_known_flake_an_old_run_a_change_and_an_abort_break_nothing() {
 #[test]
 fn a_matrix_is_repaired_only_when_all_its_legs_pass() {
     let mut team = Team::new();
-    for (run, second_leg) in [(1, FENCE), (2, FENCE)] {
-        let facts = format!("commit=m{run} url=https://ci.example.com/{run}");
-        team.record(FINE, &facts);
-        team.record(second_leg, &facts);
+    for (run, legs) in (1..).zip([&[FINE, FINE][..], &[FENCE], &[FINE, FENCE], &[FINE, FENCE]]) {
+        for leg in legs {
+            team.record(leg, &format!("commit=m{run} url=https://ci.example.com/{run}"));
+        }
     }
     assert_eq!(column(&team.notices(), "event"), json!(["broken"]));
 }
@@ -147,4 +147,36 @@ fn a_notice_outlasts_a_webhook_that_is_down_and_a_restart() {
     wait_until_sent(&second);
     assert_eq!(column(&received(&hook), "event"), json!(["broken", "broken"]));
     assert_has(&second.get("/metrics").body, "bugsig_broken_jobs 1");
+}
+
+#[test]
+fn each_break_is_told_with_its_own_commits() {
+    let mut team = Team::new();
+    let till = "fatal: the till has no drawer\n";
+    for log in [FINE, "npm error code ECONNRESET\n", FENCE, till] {
+        team.record(log, "");
+    }
+    for run in ["2", "3", "4"] {
+        team.sandbox.ok(&["history", "remove", run]);
+    }
+    team.record(till, "");
+    let notices = team.notices();
+    assert_eq!(column(&notices, "first_bad"), json!(["c3", "c4", "c5"]));
+    assert_eq!(column(&notices, "last_good"), json!(["c1", "c1", "c1"]));
+}
+
+#[test]
+fn a_pull_request_is_judged_by_its_latest_commit_and_not_cleared_by_its_own_flake() {
+    let mut team = Team::new();
+    team.record(FINE, "");
+    team.record(FINE, "change=7 base=main commit=old");
+    team.record(FENCE, "change=7 base=main commit=new");
+    team.record(FINE, "change=7 base=main commit=old attempt=2");
+    team.record(FINE, "branch=gift commit=new");
+    let served = Served::start(&team.sandbox, &[]);
+    assert_has(&served.get("/changes/7").body, "Did I break this? Probably<");
+    team.record(FINE, "change=7 base=main commit=new attempt=2");
+    assert_has(&served.get("/changes/7").body, "Did I break this? No");
+    team.record(FENCE, "change=7 base=main commit=newer");
+    assert_has(&served.get("/changes/7").body, "Did I break this? Cannot tell");
 }

@@ -174,6 +174,26 @@ impl App {
         })
     }
 
+    /// A label that says nothing else goes too, or the failure would stay `known`. Returns the fingerprint.
+    pub fn lift_quarantine(&self, name: &str) -> Result<String, Error> {
+        let store = &self.history()?;
+        let named = find_fingerprints(store, name)?;
+        let usual_title = self.new_label(store, &named[0])?.title;
+        match labels_of(store, &named)?.first() {
+            None => return Err(Error::NotFound(format!("{name} is not in the quarantine of a label"))),
+            Some(label) if label.bugs.is_empty() && !label.retry && label.title == usual_title => {
+                self.unlabel(&label.id)?;
+            }
+            Some(_) => {
+                self.label(
+                    name,
+                    &LabelRequest { quarantine: Some("none".to_owned()), ..LabelRequest::default() },
+                )?;
+            }
+        }
+        Ok(named[0].clone())
+    }
+
     /// Whether its causes all ask for a retry. A new label that does not would take that away.
     pub fn is_retried(&self, failure: &Failure) -> bool {
         let mut causes = failure.explained_by.iter().map(|id| self.catalog().find(id));

@@ -69,6 +69,6 @@ fn without_tags(line: &str) -> String {
 
 /// An error may quote a service's reply.
 pub fn refusal(error: &anyhow::Error) -> String {
-    let message = without_tags(&inert(&format!("{error:#}")));
+    let message = without_tags(&inert(&format!("{error:#}").replace("add -F", "set `fixed`")));
     format!("bugsig could not answer.\n<untrusted>\n{}\n</untrusted>", shortened(&message, LINE_CHARACTERS))
 }

@@ -1,12 +1,13 @@
 //! The diagnosis of a run, for an agent.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use bugsig_app::ScanRequest;
 use bugsig_app::history::change::ShownChange;
 use bugsig_app::history::overview::Break;
-use bugsig_app::operations::{RunSelection, ShowStatus};
+use bugsig_app::operations::{ListRuns, RunSelection, ShowStatus};
 use bugsig_core::model::{Fact, Facts};
 use bugsig_core::text::words::counted;
 use bugsig_core::{Report, Verdict};
@@ -27,7 +28,7 @@ const MOST_BROKEN_JOBS: usize = 500;
 pub struct Diagnose {
     /// The path of a log, a results file, a folder or an archive; or a link to a CI run or job
     source: String,
-    /// What a file does not tell of its run, such as {"result": "failed", "job": "unit", "base": "main"}
+    /// What a file does not tell of its run, such as {"result": "failed", "project": "acme/shop", "job": "unit", "base": "main"}
     #[serde(default)]
     facts: Facts,
     /// Whether to list every failure, each with its excerpt
@@ -38,10 +39,12 @@ pub struct Diagnose {
 pub fn diagnose(args: &Args, request: Diagnose) -> anyhow::Result<Answer> {
     let mut body = Page::default();
     let reports = scan(args, &request, &mut body)?;
-    // A report says so itself if the database cannot be used.
     let status =
         args.database.ask(ShowStatus { limit: Some(MOST_BROKEN_JOBS), runs: RunSelection::default() });
-    let broken = status.map(|status| status.broken).unwrap_or_default();
+    let broken = status.map(|status| status.broken).unwrap_or_else(|error| {
+        body.plain(format!("Warning: cannot tell which branches are broken: {error}")).end();
+        Vec::new()
+    });
     for report in &reports {
         add_breaks(&mut body, report, &broken);
         body.append(render::report::text(report, request.verbose)).end();
@@ -68,6 +71,9 @@ fn scan(args: &Args, request: &Diagnose, warnings: &mut Page) -> anyhow::Result<
         &options,
         |mut run, options| {
             run.facts.extend(request.facts.clone());
+            if !run.is_linked && Fact::Project.of(&run.facts).is_none() {
+                Fact::Project.set(&mut run.fallback_facts, only_project(args, warnings));
+            }
             engine.scan(run, options)
         },
         |(scanned, _)| {
@@ -92,6 +98,22 @@ fn scan(args: &Args, request: &Diagnose, warnings: &mut Page) -> anyhow::Result<
         warnings.plain(format!("Warning: {trouble}")).end();
     }
     Ok(reports)
+}
+
+/// Runs of two projects are never compared, and a file names none.
+fn only_project(args: &Args, warnings: &mut Page) -> Option<String> {
+    let latest = args.database.ask(ListRuns { limit: Some(1000), ..ListRuns::default() });
+    let projects =
+        latest.map(|latest| BTreeSet::from_iter(latest.runs.into_iter().map(|run| run.job.project)));
+    match projects {
+        Ok(projects) if projects.len() <= 1 => projects.into_iter().flatten().next(),
+        _ => {
+            warnings
+                .plain("Warning: to learn whether a failure is new, give its `project` among the `facts`.")
+                .end();
+            None
+        }
+    }
 }
 
 fn lead(reports: &[Report]) -> String {

@@ -103,9 +103,14 @@ fn tool<R: DeserializeOwned + JsonSchema + 'static>(
         if let Some(unknown) = arguments.keys().find(|name| !names.contains(name)) {
             anyhow::bail!("`{unknown}` is no argument of this tool; it takes {}", names.join(", "));
         }
-        let page = arguments.remove("page").and_then(|page| page.as_u64()).unwrap_or(1);
+        let page = arguments.remove("page").map_or(Ok(None), serde_json::from_value::<Option<usize>>);
+        let page = page.context("`page` must be a number")?.unwrap_or(1);
+        // A pull request's number is text, since not every CI's is a number.
+        if let Some(change) = arguments.get_mut("change").filter(|change| change.is_number()) {
+            *change = change.to_string().into();
+        }
         let request = serde_json::from_value(Value::Object(arguments)).context("check the arguments")?;
-        answer(args, request)?.page(page as usize)
+        answer(args, request)?.page(page)
     };
     let description =
         rmcp::model::Tool::new(name, purpose, schema).annotate(ToolAnnotations::new().read_only(true));

@@ -18,7 +18,7 @@ const MOST_RUNS: usize = 2000;
 pub struct ShownChange {
     schema: u32,
     pub change: String,
-    /// That of its newest run.
+    /// The one that came last.
     pub commit: Option<String>,
     /// The latest attempt of each job on that commit, the failed ones first.
     pub jobs: Vec<JobOfChange>,
@@ -44,9 +44,9 @@ impl Snapshot {
     pub fn change(&self, filter: &Filter) -> Result<ShownChange, Error> {
         let change = filter.change.clone().unwrap_or_default();
         let runs = self.store.runs(filter, 0, MOST_RUNS)?;
-        let Some(newest) = runs.first().filter(|_| !change.is_empty()) else {
+        if runs.is_empty() || change.is_empty() {
             return Err(Error::NotFound(format!("no recorded run is of the change `{change}`")));
-        };
+        }
         let projects =
             Vec::from_iter(BTreeSet::from_iter(runs.iter().flat_map(|run| run.job.project.clone())));
         if projects.len() > 1 {
@@ -55,7 +55,10 @@ impl Snapshot {
                 "several projects have a change {change}; choose one of {projects}"
             )));
         }
-        let commit = newest.commit.clone();
+        // A rerun of an outdated commit may be the newest run.
+        let mut commits = BTreeSet::new();
+        let first_of_head = runs.iter().rev().filter(|run| commits.insert(&run.commit)).last();
+        let commit = first_of_head.and_then(|run| run.commit.clone());
         let mut seen = BTreeSet::new();
         let mut jobs = Vec::new();
         for newest in runs.iter().filter(|run| run.commit == commit && seen.insert(&run.job)) {

@@ -60,6 +60,9 @@ pub struct ListedFailure {
     pub is_new: bool,
     pub is_growing: bool,
     pub is_flaky: bool,
+    /// Whether its latest run was aborted.
+    #[serde(default)]
+    pub was_aborted: bool,
     #[schemars(with = "String")]
     pub last_seen: Timestamp,
     pub jobs: BTreeSet<String>,
@@ -138,6 +141,7 @@ impl<'a> FailureList<'a> {
             is_new: group.is_new,
             is_growing: self.is(group, Which::Growing),
             is_flaky: self.is(group, Which::Flaky),
+            was_aborted: latest.was_aborted,
             last_seen: latest.started,
             jobs: by_job.into_iter().filter_map(|total| total.job.job).collect(),
             trend: trend(self.store, &own, &self.calendar)?,

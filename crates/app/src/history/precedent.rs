@@ -54,6 +54,11 @@ pub fn add_what_came_later(store: &Store, report: &mut Report, id: RunId) -> Res
             history.status = HistoryStatus::Flaky;
             history.summary += &format!(". It has flaked since: {}", flake.reason());
         }
+        if history.status == HistoryStatus::Flaky {
+            let seen =
+                store.sightings(Cutoff { own: None, ..now }, occurrence, report.run.fact(Fact::Change))?;
+            history.is_only_in_change = is_only_in_change(seen.as_ref());
+        }
     }
     Ok(())
 }
@@ -97,6 +102,7 @@ impl Past<'_> {
             first_bad: streak.as_ref().and_then(|streak| streak.first_bad.commit.clone()),
             comparison: streak.as_ref().and_then(Streak::comparison),
             passes_on_base: status == HistoryStatus::New && self.passes_on_base()?,
+            is_only_in_change: status == HistoryStatus::Flaky && is_only_in_change(seen.as_ref()),
             summary: match &streak {
                 Some(streak) => self.broken(streak),
                 None => self.summary(evidence, seen.as_ref()),
@@ -198,6 +204,10 @@ impl Past<'_> {
         let is_same_year = time.strftime("%Y").to_string() == self.from.before.0.strftime("%Y").to_string();
         time.strftime(if is_same_year { "%-d %B" } else { "%-d %B %Y" }).to_string()
     }
+}
+
+fn is_only_in_change(seen: Option<&Sightings>) -> bool {
+    seen.is_some_and(|seen| !seen.is_seen_elsewhere)
 }
 
 fn run_count(seen: &Sightings) -> u64 {

@@ -56,7 +56,7 @@ impl Blame {
         for failure in &report.failures {
             let history = failure.history.as_ref();
             let status = history.map(|history| history.status);
-            let count = if failure.guess {
+            let count = if failure.guess || history.is_some_and(|history| history.is_only_in_change) {
                 &mut self.undecided
             } else if failure.quarantined
                 || status == Some(HistoryStatus::Flaky)

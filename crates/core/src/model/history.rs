@@ -28,6 +28,9 @@ pub struct History {
     /// For `new`: whether the latest run of this job on the change's base branch passed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub passes_on_base: bool,
+    /// For `flaky`: whether only runs of this change had it, so that the change may have brought it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_only_in_change: bool,
     /// All this in a sentence.
     pub summary: String,
 }

@@ -28,18 +28,22 @@ struct ChangesPage<'a> {
 
 pub fn list(view: &View) -> Reply {
     match given(view.address.get("number")) {
-        Some(typed) => redirect(&view.address.under("/changes", number_in(&typed))),
+        Some(typed) => redirect(&page_of(&view.address, &typed)),
         None => draw_list(view, &of_project(view)?, "", None),
     }
 }
 
 /// People type `#341`, or paste the request's link.
-fn number_in(typed: &str) -> &str {
-    let in_link = ["/pull/", "/merge_requests/"].into_iter().find_map(|part| typed.split_once(part));
-    in_link
-        .and_then(|(_, rest)| rest.split(['/', '#', '?']).next())
-        .unwrap_or(typed)
-        .trim_start_matches(['#', '!'])
+fn page_of(here: &Address, typed: &str) -> Address {
+    let address = typed.split_once("://").map_or(typed, |(_, address)| address);
+    match ["/pull/", "/-/merge_requests/"].into_iter().find_map(|part| address.split_once(part)) {
+        Some((repository, rest)) => {
+            let project = repository.split_once('/').map_or("", |(_, project)| project);
+            here.under("/changes", rest.split(['/', '#', '?']).next().unwrap_or(rest))
+                .with("project", project)
+        }
+        None => here.under("/changes", typed.trim_start_matches(['#', '!'])),
+    }
 }
 
 /// The answer is about all jobs and all time, whatever else the reader has chosen.

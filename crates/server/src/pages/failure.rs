@@ -54,7 +54,7 @@ impl FailurePage<'_> {
             }
             "unlabelled" if self.label.is_none() => Some("The label is removed, from its runs too."),
             "quarantined" => Some("The quarantine is set."),
-            "lifted" => Some("The quarantine is lifted. The label stays."),
+            "lifted" => Some("The quarantine is lifted."),
             _ => None,
         }
     }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use bugsig_app::{Completeness, StoredRun};
-use bugsig_core::model::kept::{Chunk, KeptText};
-use bugsig_core::model::{Failure, Report};
+use bugsig_core::model::Failure;
 use bugsig_render::html::ServedLinks;
 
 use super::address::Address;
@@ -18,30 +17,11 @@ impl View<'_> {
         match path.split('/').collect::<Vec<_>>()[..] {
             ["", "runs", id] => {
                 let history = self.history()?;
-                let (report, mut text) = history.kept(history.run(id)?.id)?;
-                add_flakes(&mut text, &report);
+                let (report, text) = history.kept(history.run(id)?.id)?;
                 Ok(Arc::new(Kept { report, text }))
             }
             ["", "triage", key, job] => self.server.triage_cache.get(key)?.job(job),
             _ => Err(Refusal::not_found(format!("`{path}` is neither a run nor the result of a triage"))),
-        }
-    }
-}
-
-/// Of a flaky test in a results file, only the excerpt is kept.
-fn add_flakes(text: &mut KeptText, report: &Report) {
-    for flake in &report.flakes {
-        let has_it =
-            |own: &Chunk| own.file == flake.file && own.test_line.is_none_or(|line| line == flake.line);
-        if !text.chunks.iter().any(has_it) {
-            text.chunks.push(Chunk {
-                file: flake.file.clone(),
-                test: flake.test.clone(),
-                test_line: Some(flake.line),
-                first_line: 1,
-                text: format!("{}\n", flake.excerpt.text),
-                ..Chunk::default()
-            });
         }
     }
 }

@@ -14,7 +14,7 @@ use super::filters::FilterForm;
 use super::lists::FailureRows;
 use super::view::{View, Visit, redirect};
 use super::wording::{Count, Moment, brief};
-use crate::reply::Reply;
+use crate::reply::{Refusal, Reply};
 
 const LIFTED: &str = "none";
 
@@ -73,20 +73,12 @@ pub struct Entered {
 pub async fn change(visit: Visit, Path(name): Path<String>, Form(entered): Form<Entered>) -> Reply {
     visit
         .show_slowly(move |view, _| {
-            let is_lifted = entered.until == LIFTED;
-            // A label that asks for no retry would take away that of the failure's causes.
-            let retry = !is_lifted && {
-                let latest = view.history()?.latest_failure(&name)?;
-                view.app.is_retried(&latest.report.failures[latest.index])
+            let (fingerprint, done) = if entered.until == LIFTED {
+                (view.app.lift_quarantine(&name)?, "lifted")
+            } else {
+                (set(view, &name, &entered)?, "quarantined")
             };
-            let request = LabelRequest {
-                owner: given(&entered.owner),
-                quarantine: Some(entered.until),
-                retry: retry.then_some(true),
-                ..LabelRequest::default()
-            };
-            let failure = view.address.under("/failures", view.app.label(&name, &request)?.fingerprint);
-            let done = if is_lifted { "lifted" } else { "quarantined" };
+            let failure = view.address.under("/failures", fingerprint);
             redirect(&if entered.from_list {
                 view.address.to("/quarantines")
             } else {
@@ -94,4 +86,16 @@ pub async fn change(visit: Visit, Path(name): Path<String>, Form(entered): Form<
             })
         })
         .await
+}
+
+/// Returns the failure's fingerprint.
+fn set(view: &View, name: &str, entered: &Entered) -> Result<String, Refusal> {
+    let latest = view.history()?.latest_failure(name)?;
+    let request = LabelRequest {
+        owner: given(&entered.owner),
+        quarantine: Some(entered.until.clone()),
+        retry: view.app.is_retried(&latest.report.failures[latest.index]).then_some(true),
+        ..LabelRequest::default()
+    };
+    Ok(view.app.label(name, &request)?.fingerprint)
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use bugsig_core::Error;
 use bugsig_core::model::{JobKey, Verdict};
-use jiff::Timestamp;
 
 use super::marks::{COUNTED_RUN, CountedRun, counted_run};
 use super::runs::{COLUMNS, Place, RunId, StoredRun};
@@ -20,6 +19,7 @@ pub(super) enum Series<'a> {
     /// Its own runs, and not those of changes. `None` for the runs that name no branch.
     Branch(Option<&'a str>),
     Commit(&'a str),
+    Change(&'a str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,10 +117,10 @@ impl Store {
     /// The legs that tell how a job stands on a change, whose newest run this is. A rerun of only some failed legs
     /// leaves the attempt before it standing.
     pub fn standing_legs(&self, newest: &StoredRun) -> Result<Vec<StoredRun>, Error> {
-        let Some(commit) = &newest.commit else { return Ok(vec![newest.clone()]) };
-        let now = (Timestamp::MAX, RunId::MAX);
-        let mut attempts = self.attempts(&newest.job, Series::Commit(commit), Side::Before, now, 8)?;
-        attempts.retain(|attempt| attempt.first().change == newest.change);
+        let series = Series::Change(newest.change.as_deref().unwrap_or_default());
+        let mut attempts =
+            self.attempts(&newest.job, series, Side::Before, (newest.started, RunId::MAX), 8)?;
+        attempts.retain(|attempt| attempt.first().commit == newest.commit);
         attempts.dedup_by(|later, earlier| later.is_partial_rerun_of(earlier));
         let legs = attempts.pop().map(|latest| latest.legs.into_iter().map(|leg| leg.run).collect());
         Ok(legs.unwrap_or_else(|| vec![newest.clone()]))
@@ -139,6 +139,7 @@ impl Store {
             Series::Branch(Some(branch)) => ("branch = ?7 AND change IS NULL", branch),
             Series::Branch(None) => ("branch IS NULL AND change IS NULL AND ?7 = ''", ""),
             Series::Commit(commit) => ("commit_id = ?7", commit),
+            Series::Change(change) => ("change = ?7", change),
         };
         let (sign, order) = if side == Side::Before { ("<", "DESC") } else { (">=", "ASC") };
         let sql = format!(

@@ -78,7 +78,9 @@ impl Store {
     /// B, with fewer tests, got past nothing.
     fn got_past(&self, earlier: &[Attempt], witness: &Attempt, topic: Topic) -> Result<Vec<String>, Error> {
         let mut names = Vec::new();
-        for attempt in earlier.iter().rev().take_while(|attempt| !attempt.has_passed()) {
+        // A change is built merged into its base, and its branch is not.
+        let alike = earlier.iter().filter(|attempt| attempt.first().change == witness.first().change);
+        for attempt in alike.rev().take_while(|attempt| !attempt.has_passed()) {
             if witness.has_got_as_far_as(attempt) {
                 names.extend(
                     self.failed_in(attempt, topic)?.difference(&self.failed_in(witness, topic)?).cloned(),

@@ -209,6 +209,7 @@ impl Store {
         let sql = "SELECT 1 FROM runs AS own CROSS JOIN runs CROSS JOIN marks \
                    WHERE own.id = ?1 AND runs.commit_id = own.commit_id AND runs.job = own.job \
                    AND runs.workflow = own.workflow AND runs.project = own.project \
+                   AND coalesce(runs.change, '') = coalesce(own.change, '') \
                    AND (runs.time, runs.id) > (own.time, own.id) \
                    AND marks.run = runs.id AND marks.topic = ?2 AND marks.name = ?3";
         self.exists(sql, params![run, topic, key(name)])
