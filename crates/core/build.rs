@@ -52,22 +52,31 @@ fn prepare(name: &str, file: &str) -> postcard::Result<Vec<u8>> {
     let root = yaml::parse(text, 0..text.len()).ok().flatten();
     let mut regexes = Vec::new();
     if let Some(root) = &root {
-        add_regexes(root, false, &mut regexes);
+        add_regexes(root, false, false, &mut regexes);
     }
     postcard::to_allocvec(&Prepared { name, text, root: root.clone(), regexes })
 }
 
-fn add_regexes<'a>(node: &'a Node, is_regex: bool, regexes: &mut Regexes<'a>) {
+/// A clause's `ignore_case` holds for the branches under it too.
+fn add_regexes<'a>(node: &'a Node, is_regex: bool, ignore_case: bool, regexes: &mut Regexes<'a>) {
     match &node.content {
         Content::Scalar { text, .. } => {
-            if is_regex && let Ok(tree) = regex_tree::parse(text, false) {
-                regexes.push((text, Analysis::of(&tree)));
+            if is_regex && let Ok(tree) = regex_tree::parse(text, ignore_case) {
+                regexes.push((text, ignore_case, Analysis::of(&tree)));
             }
         }
-        Content::List(items) => items.iter().for_each(|item| add_regexes(item, is_regex, regexes)),
+        Content::List(items) => {
+            items.iter().for_each(|item| add_regexes(item, is_regex, ignore_case, regexes))
+        }
         Content::Map(entries) => {
+            let ignore_case = ignore_case || entries.iter().any(|(key, _)| key.text() == Some("ignore_case"));
             for (key, value) in entries {
-                add_regexes(value, key.text().is_some_and(|key| REGEX_KEYS.contains(&key)), regexes);
+                add_regexes(
+                    value,
+                    key.text().is_some_and(|key| REGEX_KEYS.contains(&key)),
+                    ignore_case,
+                    regexes,
+                );
             }
         }
     }

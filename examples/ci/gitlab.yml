@@ -10,7 +10,7 @@ bugsig:
     GIT_STRATEGY: none
     BUGSIG_DB: .bugsig
     BUGSIG_REPOSITORY: https://github.com/OWNER/bugsig
-    BUGSIG_VERSION: 0.2.0
+    BUGSIG_VERSION: 0.3.0
   cache: {key: bugsig, paths: [.bugsig, .bugsig-tools], when: always}
   script: |
     name=bugsig-v$BUGSIG_VERSION-$(uname -m)-unknown-linux-gnu

@@ -22,6 +22,7 @@ impl Literal {
 }
 
 /// One for each half of a gram.
+#[inline]
 pub fn multipliers(width: usize) -> [u32; 2] {
     [0x9e37_79b1, if width > 4 { 0x85eb_ca6b } else { 0 }]
 }

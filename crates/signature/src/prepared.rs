@@ -17,5 +17,5 @@ pub struct Prepared<'a> {
     pub regexes: Regexes<'a>,
 }
 
-/// Each regex as it is written, with its analysis when case matters.
-pub type Regexes<'a> = Vec<(&'a str, Analysis)>;
+/// Each regex as it is written, whether it ignores case, and its analysis.
+pub type Regexes<'a> = Vec<(&'a str, bool, Analysis)>;

@@ -1,5 +1,7 @@
 //! Turns text into terms: stems of words, identifiers both whole and split, and versions.
 
+use std::cell::Cell;
+
 use foldhash::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -10,6 +12,8 @@ const LONGEST_WORD: usize = 100;
 const LONGEST_CODE: usize = 10;
 const NUMBER_SEPARATORS: &[u8] = b".:-";
 const MOST_REMEMBERED: usize = 200_000;
+/// About 2 MB, for each of a server's threads.
+const MOST_LEFT_OVER: usize = 10_000;
 /// Sorted.
 const STOP_WORDS: [&str; 84] = [
     "a", "about", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "being",
@@ -40,9 +44,22 @@ pub struct Analyzer {
     remembered: HashMap<Box<str>, Vec<Term>>,
 }
 
+thread_local! {
+    /// What this thread's last analyzer remembered. The next query meets the same documents.
+    static LEFT_OVER: Cell<HashMap<Box<str>, Vec<Term>>> = Cell::default();
+}
+
+impl Drop for Analyzer {
+    fn drop(&mut self) {
+        if self.remembered.len() <= MOST_LEFT_OVER {
+            LEFT_OVER.set(std::mem::take(&mut self.remembered));
+        }
+    }
+}
+
 impl Analyzer {
     pub fn new() -> Self {
-        Self { stemmer: Stemmer::create(Algorithm::English), remembered: HashMap::default() }
+        Self { stemmer: Stemmer::create(Algorithm::English), remembered: LEFT_OVER.take() }
     }
 
     /// Visits each word as it is written, with its terms. A stop word has none.

@@ -1,12 +1,12 @@
 //! Finds the few lines of a log that a CI's or a tool's rules need to look at.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::toolbox::{Owner, Toolbox};
-use crate::prefilter::{Plan, Prefilter, SLICE};
+use crate::prefilter::{Plan, Prefilter, Room, SLICE};
 
 /// A log must be this long before learning its rare grams pays.
-const WORTH_LEARNING: usize = 1 << 20;
+const WORTH_LEARNING: usize = 2 << 20;
 const SAMPLE_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
@@ -18,27 +18,37 @@ pub struct Cue {
     pub owner: Owner,
 }
 
+/// A toolbox's prefilters, which all scans of a process share.
+#[derive(Default)]
+pub struct Prefilters {
+    first: OnceLock<Prefilter>,
+    /// From the first long log.
+    learnt: OnceLock<Prefilter>,
+}
+
 pub struct CueFinder {
     toolbox: Arc<Toolbox>,
-    prefilter: Prefilter,
+    room: Box<Room>,
     bytes_seen: usize,
 }
 
 impl CueFinder {
     pub fn new(toolbox: Arc<Toolbox>) -> Self {
-        Self { prefilter: prefilter(&toolbox, b""), toolbox, bytes_seen: 0 }
+        Self { toolbox, room: Room::new(), bytes_seen: 0 }
     }
 
     /// The cues of `text`, in order.
     pub fn find(&mut self, text: &str) -> Vec<Cue> {
         let text = text.as_bytes();
-        if self.bytes_seen < WORTH_LEARNING && self.bytes_seen + text.len() >= WORTH_LEARNING {
-            self.prefilter = prefilter(&self.toolbox, &text[..text.len().min(SAMPLE_BYTES)]);
-        }
+        let Prefilters { first, learnt } = &self.toolbox.prefilters;
         self.bytes_seen += text.len();
+        if self.bytes_seen >= WORTH_LEARNING {
+            learnt.get_or_init(|| prefilter(&self.toolbox, &text[..text.len().min(SAMPLE_BYTES)]));
+        }
+        let prefilter = learnt.get().unwrap_or_else(|| first.get_or_init(|| prefilter(&self.toolbox, b"")));
         let mut found = Vec::new();
         for start in (0..text.len()).step_by(SLICE) {
-            self.prefilter.find(text, start, &mut found);
+            prefilter.find(text, start, &mut self.room, &mut found);
         }
         let mut cues = Vec::with_capacity(found.len());
         for (start, rank) in found {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+use super::cues::Prefilters;
 use super::line::Line;
 use super::sighting::{Extractor, Sighting};
 use super::steps::{SYSTEMS, System};
@@ -28,6 +29,7 @@ pub struct Toolbox {
     described: Vec<Arc<signature::Extractor>>,
     /// In the order in which their owners are asked.
     pub(super) cues: Vec<(Literal, Owner)>,
+    pub(super) prefilters: Prefilters,
 }
 
 static BUILTIN: LazyLock<Arc<Toolbox>> =
@@ -68,7 +70,7 @@ impl Toolbox {
         }
         cues.extend(general::CUES.iter().chain(RUNNER_STARTS).map(|cue| (literal(cue), Owner::General)));
         cues.extend(runner::CUES.iter().map(|cue| (literal(cue), Owner::Progress)));
-        Self { described, cues }
+        Self { described, cues, prefilters: Prefilters::default() }
     }
 
     pub(super) fn read<'a>(&'a self, owner: Owner, line: Line<'a>) -> Option<Sighting<'a>> {

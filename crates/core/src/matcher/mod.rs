@@ -4,6 +4,8 @@
 //! literals of all patterns at once (`prefilter`), confirms the few lines that have one (`search`) and
 //! tallies the hits. When the input ends, `join` decides each signature.
 
+mod budget;
+mod experience;
 mod hit;
 mod join;
 mod line;
@@ -16,9 +18,9 @@ mod scanner;
 mod search;
 mod tally;
 
-use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
+use budget::Budget;
 pub use hit::Hit;
 use join::Collected;
 pub use join::{Decision, Verdict};
@@ -64,9 +66,9 @@ impl Matcher {
         new_sink: impl Fn() -> S + Sync,
         conclude: impl FnOnce(Vec<S>, &mut Recorder) -> T,
     ) -> (Scan, T) {
-        let kept_bytes: Vec<_> = self.routing.needs.iter().map(|_| AtomicUsize::new(0)).collect();
+        let budget = Budget::new(self.routing.needs.len(), options.max_kept);
         let (inventory, pairs) =
-            input::read(run.entries, options, || (self.scanner(&kept_bytes, options), new_sink()));
+            input::read(run.entries, options, || (self.scanner(&budget, options), new_sink()));
         let mut recorders = Vec::new();
         let mut sinks = Vec::new();
         let mut costs = vec![(0, Duration::ZERO); self.catalog.signatures.len()];
@@ -75,20 +77,20 @@ impl Matcher {
             recorders.push(scanner.recorder);
             sinks.push(sink);
         }
-        let mut recorder = recorders.pop().unwrap_or_else(|| self.scanner(&kept_bytes, options).recorder);
+        let mut recorder = recorders.pop().unwrap_or_else(|| self.scanner(&budget, options).recorder);
         let conclusion = conclude(sinks, &mut recorder);
         let tallies = recorders.into_iter().chain([recorder]).map(|own| own.tallies).collect();
         let facts: Facts =
             run.fallback_facts.into_iter().chain(inventory.claims.facts()).chain(run.facts).collect();
-        (Scan { inventory, facts, tallies: Tallies::merged(tallies), costs }, conclusion)
+        (Scan { inventory, facts, tallies: Tallies::merged(tallies, &budget), costs }, conclusion)
     }
 
     pub fn wants_failures(&self) -> bool {
         !self.routing.failures.is_empty()
     }
 
-    fn scanner<'a>(&'a self, kept_bytes: &'a [AtomicUsize], options: &Options) -> Scanner<'a> {
-        let tallies = Tallies::new(kept_bytes, options.max_kept);
+    fn scanner<'a>(&'a self, budget: &'a Budget, options: &Options) -> Scanner<'a> {
+        let tallies = Tallies::new(budget);
         Scanner {
             searcher: Searcher::new(&self.patterns, options.profile),
             recorder: Recorder::new(&self.catalog.signatures, &self.routing, tallies),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::experience::Spares;
 use crate::prefilter::{Plan, Prefilter, Sample};
 use crate::signature::{Alternative, Factor, Literal, Pattern};
 
@@ -21,6 +22,7 @@ pub struct PatternSet {
     /// The routes with no literal, which every line must try.
     pub unfiltered: Vec<RouteId>,
     pub plan: Plan,
+    pub spares: Spares,
 }
 
 impl PatternSet {
@@ -39,7 +41,7 @@ impl PatternSet {
         let longest =
             patterns.iter().flat_map(|pattern| &pattern.required).filter_map(|factors| factors.first());
         let plan = Plan::new(longest.flatten());
-        Self { patterns, routes, unfiltered, plan }
+        Self { patterns, routes, unfiltered, plan, spares: Spares::default() }
     }
 
     pub fn pattern_count(&self) -> usize {

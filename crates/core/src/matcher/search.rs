@@ -3,21 +3,13 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::experience::Experience;
 use super::line::Line;
 use super::pattern_set::{PatternSet, RouteId};
 use super::routing::Checks;
 use crate::input::Block;
 use crate::log::line;
-use crate::prefilter::{Candidate, Prefilter, SLICE, Sample};
-use crate::signature::Pattern;
-
-/// Less input than this is scanned sooner than it is learnt from.
-const WORTH_LEARNING: u64 = 48 << 10;
-const SAMPLE_PIECE: usize = 128;
-/// Building the prefilter takes about as long as scanning this many bytes for each route.
-const REBUILD_BYTES: u64 = 1000;
-/// After this many lines, a regex is worth compiling again for speed.
-const HEAVY_USE: u32 = 300;
+use crate::prefilter::{Candidate, Room, SLICE};
 
 /// What trying a route needs, in one place: a route is met so seldom that each look-up waits for the memory.
 struct RouteState<'a> {
@@ -30,16 +22,12 @@ struct RouteState<'a> {
 
 pub struct Searcher<'a> {
     set: &'a PatternSet,
-    prefilter: Option<Prefilter>,
-    sample: Sample,
-    bytes_seen: u64,
-    relearn_at: u64,
+    experience: Experience,
+    room: Box<Room>,
     candidates: Vec<Candidate>,
     /// The routes to try on the current line, each with where its literal was found.
     queue: Vec<Candidate>,
     routes: Vec<RouteState<'a>>,
-    /// For each pattern, how often its regex has run, and this thread's own copy of a heavily used one.
-    uses: Vec<(u32, Option<Box<Pattern>>)>,
     matched: Vec<usize>,
     /// For each pattern, how many lines it was tried on and for how long. Empty unless profiling.
     pub costs: Vec<(u64, Duration)>,
@@ -54,16 +42,14 @@ impl RouteState<'_> {
 
 impl<'a> Searcher<'a> {
     pub fn new(set: &'a PatternSet, profile: bool) -> Self {
+        let spare = set.spares.lock().pop();
         Self {
             set,
-            prefilter: None,
-            sample: set.plan.sample(),
-            bytes_seen: 0,
-            relearn_at: WORTH_LEARNING,
+            experience: spare.unwrap_or_else(|| Experience::new(set)),
+            room: Room::new(),
             candidates: Vec::new(),
             queue: Vec::new(),
             routes: (0..set.route_count() as RouteId).map(|route| RouteState::new(set, route)).collect(),
-            uses: std::iter::repeat_with(|| (0, None)).take(set.pattern_count()).collect(),
             matched: Vec::new(),
             costs: vec![(0, Duration::ZERO); if profile { set.pattern_count() } else { 0 }],
         }
@@ -72,13 +58,14 @@ impl<'a> Searcher<'a> {
     /// Calls `on_match` for each line that some pattern matches, in order, with the patterns' ids in order.
     pub fn search<'t>(&mut self, block: &'t Block, mut on_match: impl FnMut(&Line<'t>, &[usize])) {
         let text = block.text();
-        self.learn(text);
-        let mut prefilter = self.prefilter.take().unwrap_or_else(|| self.set.prefilter(&self.sample));
+        self.experience.learn(self.set, text);
+        let Experience { prefilter, sample, .. } = &mut self.experience;
+        let prefilter = prefilter.take().unwrap_or_else(|| self.set.prefilter(sample));
         let mut candidates = std::mem::take(&mut self.candidates);
         let mut line_starts = line::all(text).map(|bounds| bounds.start).peekable();
         let mut current: Option<Range<usize>> = None;
         for start in (0..text.len()).step_by(SLICE) {
-            prefilter.find(text, start, &mut candidates);
+            prefilter.find(text, start, &mut self.room, &mut candidates);
             while !self.set.unfiltered.is_empty()
                 && let Some(line_start) = line_starts.next_if(|&line_start| line_start < start + SLICE)
             {
@@ -98,32 +85,8 @@ impl<'a> Searcher<'a> {
         if let Some(last) = current {
             self.try_queue(block, last, &mut on_match);
         }
-        self.prefilter = Some(prefilter);
+        self.experience.prefilter = Some(prefilter);
         self.candidates = candidates;
-    }
-
-    /// Samples ever more thinly, and has the prefilter rebuilt each time the input has grown eightfold.
-    ///
-    /// A small catalog takes a piece every 512 bytes at first, every 8 KiB once it has seen 1 MiB, and every 256 KiB
-    /// from about 24 MiB on. So each doubling of the input adds about as much to the sample.
-    fn learn(&mut self, text: &[u8]) {
-        let before = self.bytes_seen;
-        self.bytes_seen += text.len() as u64;
-        if self.bytes_seen >= WORTH_LEARNING {
-            // Few literals have little to gain from a large sample.
-            let pieces_per_doubling = (self.set.route_count() as u64).clamp(192, 2048);
-            let spacing =
-                (before / pieces_per_doubling).clamp(4 * SAMPLE_PIECE as u64, 256 << 10).next_power_of_two();
-            let first = (before.next_multiple_of(spacing) - before) as usize;
-            for start in (first..text.len()).step_by(spacing as usize) {
-                self.sample.add(&text[start..text.len().min(start + SAMPLE_PIECE)]);
-            }
-        }
-        if self.bytes_seen >= self.relearn_at {
-            let worth_a_rebuild = REBUILD_BYTES * self.set.route_count() as u64;
-            self.relearn_at = self.bytes_seen + (7 * self.bytes_seen).max(worth_a_rebuild).min(256 << 20);
-            self.prefilter = None;
-        }
     }
 
     /// Tries the queued routes on the line that is stored at `bounds`.
@@ -162,16 +125,14 @@ impl<'a> Searcher<'a> {
 
     fn matches(&mut self, line: &Line, route: RouteId, id: usize) -> bool {
         let checks = &mut self.routes[route as usize].checks;
-        let decided = checks.get_or_insert_with(|| Checks::new(self.set, route, &self.sample)).decide(line);
-        decided.unwrap_or_else(|| line.matches(self.pattern_to_run(id)))
+        let decided =
+            checks.get_or_insert_with(|| Checks::new(self.set, route, &self.experience.sample)).decide(line);
+        decided.unwrap_or_else(|| line.matches(self.experience.pattern_to_run(self.set, id)))
     }
+}
 
-    fn pattern_to_run(&mut self, id: usize) -> &Pattern {
-        let (uses, own_copy) = &mut self.uses[id];
-        *uses = uses.saturating_add(1);
-        if *uses == HEAVY_USE {
-            *own_copy = self.set.pattern(id).for_heavy_use().map(Box::new);
-        }
-        own_copy.as_deref().unwrap_or(self.set.pattern(id))
+impl Drop for Searcher<'_> {
+    fn drop(&mut self) {
+        self.set.spares.lock().push(std::mem::take(&mut self.experience));
     }
 }

@@ -1,8 +1,8 @@
 //! What is remembered of a clause's hits. It does not depend on the order in which they were found.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::budget::Budget;
 use super::hit::{Hit, MOST_EVIDENCE, Place};
 use crate::input::StreamId;
 
@@ -103,7 +103,6 @@ impl Tally {
         self.first.extend(other.first);
         self.rows.extend(other.rows);
         self.kept.extend(other.kept);
-        self.overflowed |= other.overflowed;
         for (file, count) in other.copies {
             *self.copies.entry(file).or_default() += count;
         }
@@ -134,20 +133,14 @@ fn is_repeat(hit: &Hit, copies: &BTreeMap<StreamId, u64>) -> bool {
 /// One thread's tallies, one for each slot.
 pub struct Tallies<'a> {
     tallies: Vec<Tally>,
-    /// The weight that all threads have kept for each slot.
-    kept_bytes: &'a [AtomicUsize],
-    max_kept: usize,
+    budget: &'a Budget,
     most_first: usize,
 }
 
 impl<'a> Tallies<'a> {
-    pub fn new(kept_bytes: &'a [AtomicUsize], max_kept: usize) -> Self {
-        Self {
-            tallies: kept_bytes.iter().map(|_| Tally::default()).collect(),
-            kept_bytes,
-            max_kept,
-            most_first: evidence_each(kept_bytes.len()),
-        }
+    pub fn new(budget: &'a Budget) -> Self {
+        let tallies = (0..budget.slots()).map(|_| Tally::default()).collect();
+        Self { tallies, budget, most_first: evidence_each(budget.slots()) }
     }
 
     /// Counts a hit, and builds it only if it will be remembered.
@@ -169,9 +162,8 @@ impl<'a> Tallies<'a> {
         if is_among_first {
             tally.insert_first(hit.clone(), self.most_first);
         }
-        let weight = hit.weight();
-        tally.overflowed =
-            self.kept_bytes[slot].fetch_add(weight, Ordering::Relaxed) + weight > self.max_kept;
+        self.budget.spend(slot, hit.weight());
+        tally.overflowed = self.budget.is_exceeded(slot);
         if tally.overflowed {
             tally.kept = Vec::new();
         } else {
@@ -179,7 +171,7 @@ impl<'a> Tallies<'a> {
         }
     }
 
-    pub fn merged(parts: Vec<Self>) -> Vec<Tally> {
+    pub fn merged(parts: Vec<Self>, budget: &Budget) -> Vec<Tally> {
         let mut parts = parts.into_iter().map(|part| part.tallies);
         let mut all = parts.next().unwrap_or_default();
         for part in parts {
@@ -188,7 +180,8 @@ impl<'a> Tallies<'a> {
             }
         }
         let most_first = evidence_each(all.len());
-        for tally in &mut all {
+        for (slot, tally) in all.iter_mut().enumerate() {
+            tally.overflowed = budget.is_exceeded(slot);
             tally.settle(most_first);
         }
         all

@@ -36,8 +36,8 @@ impl TestId {
         let (name, parameters) = name.split_at(parameters.map_or(name.len(), |own| own.start()));
         let suite = plain(without_folders(suite));
         let name = plain(name);
-        let suite_parts = parts(&suite);
-        let name_parts = parts(&name);
+        let suite_parts = Vec::from_iter(parts(&suite));
+        let name_parts = Vec::from_iter(parts(&name));
         let is_in_name = name_parts.starts_with(&suite_parts) || name_parts.ends_with(&suite_parts);
         Self {
             path: if is_in_name { name } else { format!("{suite}.{name}") },
@@ -48,13 +48,11 @@ impl TestId {
 
     /// Whether the two may be one test within one run, where a runner may leave out the start of a name.
     pub fn may_be(&self, other: &Self) -> bool {
-        let own = parts(&self.path);
-        let others = parts(&other.path);
+        let mut ends = parts(&self.path).rev().zip(parts(&other.path).rev()).peekable();
         self.parameters == other.parameters
             && self.variant.as_ref().zip(other.variant.as_ref()).is_none_or(|(one, other)| one == other)
-            && !own.is_empty()
-            && !others.is_empty()
-            && (own.ends_with(&others) || others.ends_with(&own))
+            && ends.peek().is_some()
+            && ends.all(|(one, other)| one == other)
     }
 }
 
@@ -91,8 +89,8 @@ fn plain(written: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn parts(path: &str) -> Vec<&str> {
-    path.split(['.', ' ']).filter(|part| !part.is_empty()).collect()
+fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.split(['.', ' ']).filter(|part| !part.is_empty())
 }
 
 #[cfg(test)]

@@ -99,8 +99,18 @@ pub struct Prefilter {
     passes: Vec<Pass>,
     sieve: Option<Sieve>,
     needles: Vec<(Finder<'static>, u32)>,
-    scratch: Box<Scratch>,
-    last_slice: Box<[u8; PADDED]>,
+}
+
+/// Where one thread works while it searches.
+pub struct Room {
+    scratch: Scratch,
+    last_slice: [u8; PADDED],
+}
+
+impl Room {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { scratch: Scratch::default(), last_slice: [0; PADDED] })
+    }
 }
 
 impl Prefilter {
@@ -123,14 +133,14 @@ impl Prefilter {
                 }
             }
         }
-        Self { passes, sieve, needles, scratch: Box::default(), last_slice: Box::new([0; PADDED]) }
+        Self { passes, sieve, needles }
     }
 
     /// Adds the candidates that are recognised by some bytes in the slice at `start`.
-    pub fn find(&mut self, text: &[u8], start: usize, found: &mut Vec<Candidate>) {
-        let slice = Slice::new(text, start, &mut self.last_slice);
+    pub fn find(&self, text: &[u8], start: usize, room: &mut Room, found: &mut Vec<Candidate>) {
+        let slice = Slice::new(text, start, &mut room.last_slice);
         for pass in &self.passes {
-            pass.find(&slice, &mut self.scratch, found);
+            pass.find(&slice, &mut room.scratch, found);
         }
         if let Some(sieve) = &self.sieve {
             sieve.find(&slice, found);
@@ -183,10 +193,10 @@ mod tests {
             let plan = Plan { has_wide_pass, ..Plan::for_machine(literals.iter(), has_sieve) };
             let mut sample = plan.sample();
             sample.add(&text[gap..]);
-            let mut prefilter = Prefilter::new(literals.iter().zip(0..).collect(), plan, &sample);
+            let prefilter = Prefilter::new(literals.iter().zip(0..).collect(), plan, &sample);
             let mut found = Vec::new();
             for start in (0..text.len()).step_by(SLICE) {
-                prefilter.find(&text, start, &mut found);
+                prefilter.find(&text, start, &mut Room::new(), &mut found);
             }
             for (literal, tag) in literals.iter().zip(0..) {
                 let wanted: Vec<usize> = (gap..text.len()).filter(|start| literal.is_at(&text, *start)).collect();

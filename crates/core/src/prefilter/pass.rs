@@ -81,14 +81,22 @@ pub struct Pass {
 
 impl Pass {
     pub fn new(shape: Shape, literals: Vec<(&Literal, u32)>, sample: &Sample) -> Self {
-        let mut entries = Vec::with_capacity(literals.len() * shape.stride);
+        let mut grams = Vec::with_capacity(literals.len() * shape.stride);
+        // A short literal has hundreds of hashes, so only these numbers are sorted: a hash, and its gram's place.
+        let mut keys = Vec::new();
         for ((literal, _), index) in literals.iter().zip(0..) {
             for (_, offset) in shape.grams(&literal.bytes, sample) {
-                let entry = Entry::new(literal, index, offset, shape.width);
-                entries.extend(shape.hashes(&literal.bytes, offset).map(|hash| Entry { hash, ..entry }));
+                let place = grams.len() as u64;
+                shape
+                    .hashes(&literal.bytes, offset)
+                    .for_each(|hash| keys.push(u64::from(hash) << 32 | place));
+                grams.push(Entry::new(literal, index, offset, shape.width));
             }
         }
-        entries.sort_unstable_by_key(|entry| entry.hash);
+        keys.sort_unstable();
+        let mut entries = Vec::from_iter(
+            keys.iter().map(|&key| Entry { hash: (key >> 32) as u32, ..grams[key as u32 as usize] }),
+        );
         let table = Table::new(entries.iter().map(|entry| entry.hash));
         let mut buckets = vec![0; (4 * entries.len()).next_power_of_two()];
         let bucket_shift = 32 - buckets.len().ilog2();

@@ -7,6 +7,7 @@ const CELLS: usize = 1 << 17;
 const FADE_AT: usize = 512 << 10;
 
 /// Approximate counts of the grams of each width in use.
+#[derive(Default)]
 pub struct Sample {
     counts: Vec<(usize, Vec<u16>)>,
     bytes: usize,

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use multiversion::target::match_target;
 
-use super::gram::{FOLD, folded, hash, multipliers, word};
+use super::gram::{folded, hash, multipliers, word};
 use super::sample::Sample;
 
 /// An index of 16 bits needs no bounds check. A small table uses only the first words, and stays in the cache.
@@ -140,7 +140,9 @@ impl Shape {
             Ok(start) => (word(literal, start), 24),
             Err(_) => (word(literal, 0) << 8, 0),
         };
-        let neighbours = (0..if is_whole { 0 } else { 256 }).filter(|byte| byte & FOLD != 0);
+        // The bytes that have the folding bit.
+        let neighbours = (0..if is_whole { 0 } else { 128 })
+            .map(|number: u32| (number & 0x60) << 1 | 0x20 | number & 0x1f);
         whole
             .into_iter()
             .chain(neighbours.map(move |byte| (known | byte << shift).wrapping_mul(multipliers(4)[0])))

@@ -157,9 +157,10 @@ impl Reader<'_> {
     }
 
     fn prepared_pattern(&mut self, source: &str, syntax: Syntax, ignore_case: bool) -> Option<Pattern> {
-        let regexes = self.prepared.as_mut().filter(|_| syntax != Syntax::Text && !ignore_case)?;
-        let place = regexes.iter().position(|(written, _)| *written == source)?;
-        Some(Pattern::analysed(source, syntax, ignore_case, regexes.swap_remove(place).1))
+        let regexes = self.prepared.as_mut().filter(|_| syntax != Syntax::Text)?;
+        let place =
+            regexes.iter().position(|(written, folds, _)| (*written, *folds) == (source, ignore_case))?;
+        Some(Pattern::analysed(source, syntax, ignore_case, regexes.swap_remove(place).2))
     }
 
     pub fn pattern(&mut self, node: &Node, syntax: Syntax, ignore_case: bool) -> Option<Pattern> {

@@ -216,7 +216,11 @@ impl Sink for Collector<'_> {
             let start = &block.text()[..block.text().len().min(LONG_LINE_BYTES)];
             log.push(finder, &format!("{}\n", String::from_utf8_lossy(start)), block.first_line);
         } else {
-            log.push(finder, &String::from_utf8_lossy(block.text()), block.first_line);
+            log.push(
+                finder,
+                &encoding_rs::UTF_8.decode_without_bom_handling(block.text()).0,
+                block.first_line,
+            );
         }
     }
 
