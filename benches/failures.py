@@ -60,6 +60,21 @@ def cost(binary: Path, name: str, text: bytes, folder: Path, repeats: int) -> No
     row(name, f"{len(text) / 1e6:.1f} MB", f"{matching.cpu * 1e3:.0f} ms", f"{whole.cpu / matching.cpu:.2f}x")
 
 
+def each(binary: Path, logs: list[Path], repeats: int) -> None:
+    """One process scans them all, and keeps what it learns."""
+    command = [binary, "scan", "--each", *logs, "--format=json", "-j1"]
+    whole, matching = race(
+        repeats, *(partial(run, *command, f"--fact=result={end}") for end in ("failed", "passed"))
+    )
+    megabytes = sum(log.stat().st_size for log in logs) / 1e6
+    row(
+        "Each log, with --each",
+        f"{megabytes:.1f} MB",
+        f"{matching.cpu * 1e3:.0f} ms",
+        f"{whole.cpu / matching.cpu:.2f}x",
+    )
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("labelled", type=Path, nargs="+")
@@ -74,6 +89,7 @@ def main() -> None:
         one_step = re.sub(rb"##\[|travis_|The command|Finished: |marked build", b"", joined)
         table("CPU time of a scan", "Log", "Size", "Matching alone", "With failures")
         cost(args.binary, "The median log", texts[len(texts) // 2], folder, args.repeats)
+        each(args.binary, [log for own in args.labelled for log, _ in labelled(own)], args.repeats)
         cost(args.binary, "The largest log", texts[-1], folder, args.repeats)
         cost(args.binary, "All logs as one", joined * (LARGE // len(joined) + 1), folder, args.repeats)
         cost(args.binary, "The same as one step", one_step * (LARGE // len(joined) + 1), folder, args.repeats)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::served::Served;
 use crate::support::stand_in::{Reply, Server};
-use crate::support::{Sandbox, assert_has, project};
+use crate::support::{Sandbox, assert_has, eventually, project};
 
 fn releases() -> impl Iterator<Item = Sandbox> {
     project("tests/fixtures/stored").read_dir().unwrap().map(|release| release_in(&release.unwrap().path()))
@@ -186,4 +186,18 @@ fn version_4_keeps_its_projects_flakes_and_labels() {
     sandbox.write("log", "FAILED tests/test_cart.py::test_total - OSError: the stock service hung up\n");
     let report = sandbox.json(&["scan", "log", "--fact=project=example/shop", "--fact=started=2026-01-12"]);
     assert_keeps(&report, &json!({"labels": ["stock"], "failures": [{"history": {"status": "flaky"}}]}));
+}
+
+#[test]
+fn version_4_keeps_its_quarantines_and_the_notices_that_wait() {
+    let sandbox = release_in(&project("tests/fixtures/stored/0.3"));
+    // Without a recent sender, an old notice is dropped.
+    let sender = [jiff::Timestamp::now().to_string()];
+    unpacked_database(&sandbox).execute("INSERT INTO told VALUES ('sender', ?)", sender).unwrap();
+    let quarantine = json!({"signature": "empty-prices", "owner": "@shop/pricing", "until": "2027-01-14"});
+    assert_keeps(&sandbox.json(&["history", "quarantines"])["quarantines"], &json!([quarantine]));
+    let hook = Server::start(|_| Reply::new(200, "ok"));
+    let _served = Served::start(&sandbox, &["--notify", &hook.url]);
+    eventually(|| !hook.requests().is_empty());
+    assert_has(&hook.requests()[0].body, "the price list is empty");
 }

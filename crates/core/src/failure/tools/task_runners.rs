@@ -22,15 +22,16 @@ pub struct FailedTasks<'a> {
 
 /// Those of a summary among the lines just before `end`.
 pub fn failed_tasks(end: Line<'_>) -> FailedTasks<'_> {
-    let mut have_ended_step = true;
-    for line in end.backwards().take(SUMMARY_LINES) {
+    let last_lines = end.backwards().take(SUMMARY_LINES);
+    for (count, line) in last_lines.clone().enumerate() {
         let mut ends = ends_named_in(line);
         if !ends.is_empty() {
             ends.sort_by_key(|line| line.number);
             ends.dedup_by_key(|line| line.number);
+            let have_ended_step =
+                last_lines.take(count).all(|line| role(line) != Role::Error || is_epilogue(line));
             return FailedTasks { ends, have_ended_step };
         }
-        have_ended_step &= role(line) != Role::Error || is_epilogue(line);
     }
     FailedTasks::default()
 }
