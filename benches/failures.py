@@ -50,29 +50,13 @@ def accuracy(binary: Path, folder: Path) -> None:
     row(folder.name, len(logs), f"{right / len(logs):.2f}", f"{shown / len(logs):.2f}")
 
 
-def cost(binary: Path, name: str, text: bytes, folder: Path, repeats: int) -> None:
-    """A file that is not named like a log is only matched."""
-    runs = [folder / "as-log/build.log", folder / "as-data/build.dat"]
-    for path in runs:
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text)
-    whole, matching = race(repeats, *(partial(scan, binary, path.parent) for path in runs))
-    row(name, f"{len(text) / 1e6:.1f} MB", f"{matching.cpu * 1e3:.0f} ms", f"{whole.cpu / matching.cpu:.2f}x")
-
-
-def each(binary: Path, logs: list[Path], repeats: int) -> None:
-    """One process scans them all, and keeps what it learns."""
+def cost(binary: Path, name: str, logs: list[Path], repeats: int) -> None:
+    """A run that passed is only matched. One process scans all the logs, and keeps what it learns."""
     command = [binary, "scan", "--each", *logs, "--format=json", "-j1"]
-    whole, matching = race(
-        repeats, *(partial(run, *command, f"--fact=result={end}") for end in ("failed", "passed"))
-    )
+    scans = (partial(run, *command, f"--fact=result={result}") for result in ("failed", "passed"))
+    whole, matching = race(repeats, *scans)
     megabytes = sum(log.stat().st_size for log in logs) / 1e6
-    row(
-        "Each log, with --each",
-        f"{megabytes:.1f} MB",
-        f"{matching.cpu * 1e3:.0f} ms",
-        f"{whole.cpu / matching.cpu:.2f}x",
-    )
+    row(name, f"{megabytes:.1f} MB", f"{matching.cpu * 1e3:.0f} ms", f"{whole.cpu / matching.cpu:.2f}x")
 
 
 def main() -> None:
@@ -84,15 +68,17 @@ def main() -> None:
         table("Where the failure is", "Logs", "Count", "The first failure's line", "One of three excerpts")
         for labelled_folder in args.labelled:
             accuracy(args.binary, labelled_folder)
-        texts = sorted((log.read_bytes() for own in args.labelled for log, _ in labelled(own)), key=len)
-        joined = b"".join(texts)
-        one_step = re.sub(rb"##\[|travis_|The command|Finished: |marked build", b"", joined)
+        logs = [log for own in args.labelled for log, _ in labelled(own)]
+        logs.sort(key=lambda log: log.stat().st_size)
         table("CPU time of a scan", "Log", "Size", "Matching alone", "With failures")
-        cost(args.binary, "The median log", texts[len(texts) // 2], folder, args.repeats)
-        each(args.binary, [log for own in args.labelled for log, _ in labelled(own)], args.repeats)
-        cost(args.binary, "The largest log", texts[-1], folder, args.repeats)
-        cost(args.binary, "All logs as one", joined * (LARGE // len(joined) + 1), folder, args.repeats)
-        cost(args.binary, "The same as one step", one_step * (LARGE // len(joined) + 1), folder, args.repeats)
+        cost(args.binary, "The median log", [logs[len(logs) // 2]], args.repeats)
+        cost(args.binary, "The largest log", logs[-1:], args.repeats)
+        cost(args.binary, "Each log, in one process", logs, args.repeats)
+        joined = b"".join(log.read_bytes() for log in logs)
+        one_step = re.sub(rb"##\[|travis_|The command|Finished: |marked build", b"", joined)
+        for name, text in [("All logs as one", joined), ("The same as one step", one_step)]:
+            (folder / "build.log").write_bytes(text * (LARGE // len(joined) + 1))
+            cost(args.binary, name, [folder / "build.log"], args.repeats)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! Turns text into terms: stems of words, identifiers both whole and split, and versions.
 
-use std::cell::Cell;
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
@@ -12,7 +12,7 @@ const LONGEST_WORD: usize = 100;
 const LONGEST_CODE: usize = 10;
 const NUMBER_SEPARATORS: &[u8] = b".:-";
 const MOST_REMEMBERED: usize = 200_000;
-/// About 2 MB, for each of a server's threads.
+/// About 2 MB.
 const MOST_LEFT_OVER: usize = 10_000;
 /// Sorted.
 const STOP_WORDS: [&str; 84] = [
@@ -44,22 +44,23 @@ pub struct Analyzer {
     remembered: HashMap<Box<str>, Vec<Term>>,
 }
 
-thread_local! {
-    /// What this thread's last analyzer remembered. The next query meets the same documents.
-    static LEFT_OVER: Cell<HashMap<Box<str>, Vec<Term>>> = Cell::default();
-}
+/// What the last analyzer remembered. The next query meets the same documents.
+static LEFT_OVER: Mutex<Option<HashMap<Box<str>, Vec<Term>>>> = Mutex::new(None);
 
 impl Drop for Analyzer {
     fn drop(&mut self) {
-        if self.remembered.len() <= MOST_LEFT_OVER {
-            LEFT_OVER.set(std::mem::take(&mut self.remembered));
+        if self.remembered.len() <= MOST_LEFT_OVER
+            && let Ok(mut left_over) = LEFT_OVER.try_lock()
+        {
+            *left_over = Some(std::mem::take(&mut self.remembered));
         }
     }
 }
 
 impl Analyzer {
     pub fn new() -> Self {
-        Self { stemmer: Stemmer::create(Algorithm::English), remembered: LEFT_OVER.take() }
+        let left_over = LEFT_OVER.try_lock().ok().and_then(|mut left_over| left_over.take());
+        Self { stemmer: Stemmer::create(Algorithm::English), remembered: left_over.unwrap_or_default() }
     }
 
     /// Visits each word as it is written, with its terms. A stop word has none.
