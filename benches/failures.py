@@ -52,7 +52,7 @@ def accuracy(binary: Path, folder: Path) -> None:
 
 def cost(binary: Path, name: str, logs: list[Path], repeats: int) -> None:
     """A run that passed is only matched. One process scans all the logs, and keeps what it learns."""
-    command = [binary, "scan", "--each", *logs, "--format=json", "-j1"]
+    command: list[str | Path] = [binary, "scan", "--each", *logs, "--format=json", "-j1"]
     scans = (partial(run, *command, f"--fact=result={result}") for result in ("failed", "passed"))
     whole, matching = race(repeats, *scans)
     megabytes = sum(log.stat().st_size for log in logs) / 1e6

@@ -4,16 +4,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What all threads have kept.
 pub struct Budget {
-    by_slot: Vec<AtomicUsize>,
-    /// Of each slot, no more than `most` is counted here.
-    total: AtomicUsize,
+    /// Each with whether it is a `context` clause's.
+    by_slot: Vec<(AtomicUsize, bool)>,
+    /// Of all `context` clauses. No more than `most` is counted for each.
+    context: AtomicUsize,
     /// For one slot.
     most: usize,
 }
 
 impl Budget {
-    pub fn new(slots: usize, most: usize) -> Self {
-        Self { by_slot: (0..slots).map(|_| AtomicUsize::new(0)).collect(), total: AtomicUsize::new(0), most }
+    pub fn new(are_context: impl Iterator<Item = bool>, most: usize) -> Self {
+        let by_slot = are_context.map(|is_context| (AtomicUsize::new(0), is_context)).collect();
+        Self { by_slot, context: AtomicUsize::new(0), most }
     }
 
     pub fn slots(&self) -> usize {
@@ -21,14 +23,19 @@ impl Budget {
     }
 
     pub fn spend(&self, slot: usize, bytes: usize) {
-        let before = self.by_slot[slot].fetch_add(bytes, Ordering::Relaxed);
-        self.total.fetch_add(bytes.min(self.most.saturating_sub(before)), Ordering::Relaxed);
+        let (kept, is_context) = &self.by_slot[slot];
+        let before = kept.fetch_add(bytes, Ordering::Relaxed);
+        if *is_context {
+            self.context.fetch_add(bytes.min(self.most.saturating_sub(before)), Ordering::Relaxed);
+        }
     }
 
-    /// Many clauses may match the same flood of lines, so each gets only a quarter once all have taken too much.
+    /// Many signatures have a generic line such as `FAILED` for their context, and a flood of those would be kept
+    /// for each. So once such clauses have taken too much together, each gets only a quarter.
     pub fn is_exceeded(&self, slot: usize) -> bool {
-        let is_flooded = self.total.load(Ordering::Relaxed) / 3 > self.most / 2;
-        self.by_slot[slot].load(Ordering::Relaxed) > if is_flooded { self.most / 4 } else { self.most }
+        let (kept, is_context) = &self.by_slot[slot];
+        let is_flooded = *is_context && self.context.load(Ordering::Relaxed) / 3 > self.most / 2;
+        kept.load(Ordering::Relaxed) > if is_flooded { self.most / 4 } else { self.most }
     }
 }
 
@@ -39,7 +46,7 @@ mod tests {
     use super::*;
 
     fn exceeded(hits: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
-        let budget = Budget::new(4, 100);
+        let budget = Budget::new([true, true, true, false].into_iter(), 100);
         for (slot, bytes) in hits {
             if !budget.is_exceeded(slot) {
                 budget.spend(slot, bytes);
@@ -49,9 +56,9 @@ mod tests {
     }
 
     #[test]
-    fn a_flood_costs_only_the_large_clauses() {
-        assert_eq!(exceeded([(0, 100), (1, 40), (2, 5)].into_iter()), [false; 4]);
-        assert_eq!(exceeded([(0, 100), (1, 60), (2, 25)].into_iter()), [true, true, false, false]);
+    fn a_flood_costs_only_the_large_context_clauses() {
+        assert_eq!(exceeded([(0, 100), (1, 40), (2, 5), (3, 100)].into_iter()), [false; 4]);
+        assert_eq!(exceeded([(0, 100), (1, 60), (2, 25), (3, 100)].into_iter()), [true, true, false, false]);
     }
 
     proptest! {

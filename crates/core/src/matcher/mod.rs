@@ -66,7 +66,8 @@ impl Matcher {
         new_sink: impl Fn() -> S + Sync,
         conclude: impl FnOnce(Vec<S>, &mut Recorder) -> T,
     ) -> (Scan, T) {
-        let budget = Budget::new(self.routing.needs.len(), options.max_kept);
+        let clauses = self.catalog.signatures.iter().flat_map(|signature| &signature.clauses);
+        let budget = Budget::new(clauses.map(|clause| clause.is_context), options.max_kept);
         let (inventory, pairs) =
             input::read(run.entries, options, || (self.scanner(&budget, options), new_sink()));
         let mut recorders = Vec::new();
