@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../docs/schemas/signature.json
 extractor: R CMD check
-kind: error
-failure: '^\* checking (?:[^t]|t[^e]).* \.\.\. ERROR$'
+failure: '^\* checking (?P<test>(?:[^t]|t[^e]).*) \.\.\. ERROR$'
 ends_before: '^\* '
 reason: '^(?:Error|Package|Installation failed|Missing).*'
 examples:
@@ -12,4 +11,4 @@ examples:
       Package required but not available: 'prices'
       * DONE
     failures:
-      - {text: 'not available'}
+      - {test: package dependencies, text: 'not available'}
