@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use bugsig_app::operations::quarantines;
 use bugsig_app::{App, Filter};
-use bugsig_core::model::quarantine::today;
 use bugsig_core::{Error, Report};
 use prometheus_client::encoding::EncodeLabelSet;
 pub use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
@@ -77,7 +77,7 @@ type Gauge = (&'static str, &'static str, i64);
 /// Those of the history are left out while the database does not answer.
 pub fn gauges(app: &App) -> Vec<Gauge> {
     let catalog = app.catalog();
-    let open = catalog.signatures.iter().filter(|signature| signature.quarantine >= Some(today()));
+    let open = quarantines::open(app);
     let mut gauges = vec![
         ("signatures", "Signatures in use", catalog.signatures.len() as i64),
         (

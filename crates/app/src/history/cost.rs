@@ -23,6 +23,11 @@ pub fn times_by_name(store: &Store, topic: Topic, filter: &Filter) -> Result<Has
     Ok(totals.into_iter().map(|total| (total.name, total.times)).collect())
 }
 
+/// The same for one name.
+pub fn times_of(store: &Store, topic: Topic, name: &str, filter: &Filter) -> Result<u64, Error> {
+    Ok(store.total(topic, Some(name), filter)?.map_or(0, |total| total.times))
+}
+
 /// `runs` had it, out of `runs_of_jobs`, and in `broken` of them it was broken.
 pub fn rate(runs: u64, runs_of_jobs: u64, broken: u64) -> f64 {
     runs.saturating_sub(broken) as f64 / runs_of_jobs.saturating_sub(broken).max(1) as f64
@@ -37,9 +42,7 @@ impl Cost {
         runs: u64,
         runs_of_jobs: u64,
     ) -> Result<Self, Error> {
-        let times = |topic: Topic| {
-            Ok::<_, Error>(store.total(topic, Some(name), filter)?.map_or(0, |total| total.times))
-        };
+        let times = |topic| times_of(store, topic, name, filter);
         let rate = rate(runs, runs_of_jobs, times(subject.broken())?);
         Ok(Self { rate, minutes: (times(subject.seconds())? as f64 / 6.0).round() / 10.0 })
     }

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cost::{Cost, rate, times_by_name};
+use super::cost::{Cost, rate, times_by_name, times_of};
 use super::status::COMINGS_AND_GOINGS;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -135,8 +135,7 @@ impl TestStats {
         let failed = by_job.iter().map(|total| total.times).sum();
         let jobs = by_job.iter().filter_map(|total| total.job.job.clone()).collect();
         let runs_of_jobs = by_job.iter().filter_map(|total| runs_by_job.get(&total.job)).sum();
-        let times =
-            |topic| Ok::<_, Error>(store.total(topic, Some(name), filter)?.map_or(0, |total| total.times));
+        let times = |topic| times_of(store, topic, name, filter);
         let passed_on_rerun = times(Topic::TestPassedOnRerun)?;
         Ok(Some(Self {
             name: name.to_owned(),

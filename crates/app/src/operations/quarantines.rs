@@ -86,6 +86,11 @@ pub fn quarantines(Snapshot { app, store }: &Snapshot, filter: &Filter) -> Resul
     Ok(Quarantines { schema: REPORT_SCHEMA, quarantines, candidates: candidates(app, store, filter)? })
 }
 
+/// The signatures whose quarantine has not ended.
+pub fn open(app: &App) -> impl Iterator<Item = &Signature> {
+    app.catalog().signatures.iter().filter(|own| own.quarantine >= Some(today()))
+}
+
 fn listed(store: &Store, signature: &Signature, filter: &Filter) -> Result<Option<ListedQuarantine>, Error> {
     let Some((until, owner)) = signature.quarantine.zip(signature.owner.clone()) else { return Ok(None) };
     let id = Some(signature.id.as_str());
@@ -126,7 +131,7 @@ fn candidates(app: &App, store: &Store, filter: &Filter) -> Result<Vec<ListedFai
     let Some((_, latest)) = store.time_span(filter)? else { return Ok(Vec::new()) };
     let filter =
         Filter { since: filter.since.or(latest.checked_sub(CANDIDATES_SINCE).ok()), ..filter.clone() };
-    let held = Vec::from_iter(app.catalog().signatures.iter().filter(|own| own.quarantine >= Some(today())));
+    let held = Vec::from_iter(open(app));
     let is_free = |failure: &&Failure| {
         !held.iter().any(|own| {
             failure.explained_by.contains(&own.id) || own.fingerprints.contains(&failure.fingerprint)
